@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"voxa/core/phrase"
 )
 
 const maxMessageBytes = 10_000
@@ -53,7 +55,7 @@ func (r *Repo) PlanCommit(ctx context.Context, message string) (Proposal, error)
 	command := r.gitCommand("add", "-A") + " && " + r.gitCommand("commit", "--cleanup=verbatim", "-m", message)
 	return Proposal{
 		Plan: Plan{Action: actionCommit, Root: r.Root, Message: message, Command: command, Fingerprint: fingerprint},
-		Card: newCard(fmt.Sprintf("Commit %s to %s in %s?", count(s.Changed, "file"), s.Branch, s.Project), "Commit", found.dangers(),
+		Card: newCard(fmt.Sprintf("Commit %s to %s in %s?", phrase.Count(s.Changed, "file"), s.Branch, s.Project), "Commit", found.dangers(),
 			"Message: "+strings.ReplaceAll(message, "\n", "\n  "), listSome("Files:", fileLines(s.all, found), s.Changed), "Runs: "+command),
 		outcome: func(ctx context.Context, output string) (string, error) { return r.committed(ctx, s, output) },
 	}, nil
@@ -129,7 +131,7 @@ func (r *Repo) committed(ctx context.Context, before Status, output string) (str
 	if err != nil {
 		return message + ".", nil
 	}
-	message += fmt.Sprintf(", with %s.", count(strings.Count(names, "\x00"), "file"))
+	message += fmt.Sprintf(", with %s.", phrase.Count(strings.Count(names, "\x00"), "file"))
 	approved := map[string]bool{"": true}
 	for _, file := range before.all {
 		approved[strings.TrimSuffix(file.Path, "/")], approved[file.From] = true, true

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"voxa/core/phrase"
 	"voxa/core/secret"
 )
 
@@ -97,7 +98,7 @@ func (d *Diff) condense(patches map[string]*patch) {
 		d.Condensed = d.Condensed || !whole
 	}
 	if rest := d.Changed - len(shown); rest > 0 {
-		sections, d.Condensed = append(sections, fmt.Sprintf("… and %s\n", count(rest, "more file"))), true
+		sections, d.Condensed = append(sections, fmt.Sprintf("… and %s\n", phrase.Count(rest, "more file"))), true
 	}
 	d.Patch = strings.Join(sections, "")
 }
@@ -137,9 +138,9 @@ func (d Diff) Summary() string {
 	for _, file := range d.Files {
 		paths = append(paths, file.Path)
 	}
-	added := count(d.Added, "line")
+	added := phrase.Count(d.Added, "line")
 	if d.Partial {
 		added = "at least " + added
 	}
-	return fmt.Sprintf("%s has %s changed, with %s added and %d removed: %s.", d.Project, count(d.Changed, "file"), added, d.Removed, nameSome(paths, d.Changed))
+	return fmt.Sprintf("%s has %s changed, with %s added and %d removed: %s.", d.Project, phrase.Count(d.Changed, "file"), added, d.Removed, nameSome(paths, d.Changed))
 }

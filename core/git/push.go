@@ -7,6 +7,8 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+
+	"voxa/core/phrase"
 )
 
 // upstream is where a branch is set to go.
@@ -52,7 +54,7 @@ func (r *Repo) PlanPush(ctx context.Context) (Proposal, error) {
 	command := r.pushCommand(ctx, s.Commit, to)
 	return Proposal{
 		Plan: Plan{Action: actionPush, Root: r.Root, Command: command, Fingerprint: fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, s.Branch, s.Ahead, to)))},
-		Card: newCard(fmt.Sprintf("Push %s from %s in %s to %s?", count(s.Ahead, "commit"), s.Branch, s.Project, s.Upstream), "Push", dangers,
+		Card: newCard(fmt.Sprintf("Push %s from %s in %s to %s?", phrase.Count(s.Ahead, "commit"), s.Branch, s.Project, s.Upstream), "Push", dangers,
 			"To: "+visible(to.address), listSome("Commits:", commits, s.Ahead), "Runs: "+command),
 		outcome: func(ctx context.Context, output string) (string, error) { return r.pushed(ctx, s, to, output) },
 	}, nil
@@ -74,7 +76,7 @@ func (r *Repo) pushable(ctx context.Context, s Status) (to upstream, err error) 
 	case s.Ahead == 0:
 		return to, fmt.Errorf("there is nothing to push: %s has every commit of %s; commit first", s.Upstream, branch)
 	case s.Behind > 0:
-		return to, fmt.Errorf("%s lacks %s of %s, and Voxa never forces a push; ask Claude to pull first", branch, count(s.Behind, "commit"), s.Upstream)
+		return to, fmt.Errorf("%s lacks %s of %s, and Voxa never forces a push; ask Claude to pull first", branch, phrase.Count(s.Behind, "commit"), s.Upstream)
 	}
 	names, err := r.output(ctx, "for-each-ref", "--format=%(upstream) %(upstream:remoteref) %(upstream:remotename)", "refs/heads/"+s.Branch)
 	if err != nil {
@@ -115,7 +117,7 @@ func (r *Repo) pushCommand(ctx context.Context, commit string, to upstream) stri
 
 func (r *Repo) pushed(ctx context.Context, before Status, to upstream, output string) (string, error) {
 	if _, err := r.output(ctx, "merge-base", "--is-ancestor", before.Commit, to.tracking); err == nil {
-		return fmt.Sprintf("Pushed %s from %s in %s to %s.", count(before.Ahead, "commit"), before.Branch, before.Project, before.Upstream), nil
+		return fmt.Sprintf("Pushed %s from %s in %s to %s.", phrase.Count(before.Ahead, "commit"), before.Branch, before.Project, before.Upstream), nil
 	}
 	// The command's first half prints the branch's name if the remote has it.
 	var said strings.Builder

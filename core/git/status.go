@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"voxa/core/phrase"
 )
 
 // maxListed bounds the files or commits in a result or on a card.
@@ -177,7 +179,7 @@ func (s Status) Summary() string {
 	if s.Changed == 0 {
 		return text + " There is nothing to commit."
 	}
-	return fmt.Sprintf("%s %s changed (%s): %s.", text, count(s.Changed, "file"), s.kinds(), nameSome(pathsOf(s.Files), s.Changed))
+	return fmt.Sprintf("%s %s changed (%s): %s.", text, phrase.Count(s.Changed, "file"), s.kinds(), nameSome(pathsOf(s.Files), s.Changed))
 }
 
 func (s Status) standing() string {
@@ -189,11 +191,11 @@ func (s Status) standing() string {
 	case s.UpstreamGone:
 		return fmt.Sprintf(", whose upstream %s is gone", s.Upstream)
 	case s.Ahead > 0 && s.Behind > 0:
-		return fmt.Sprintf(", %s ahead of %s and %d behind", count(s.Ahead, "commit"), s.Upstream, s.Behind)
+		return fmt.Sprintf(", %s ahead of %s and %d behind", phrase.Count(s.Ahead, "commit"), s.Upstream, s.Behind)
 	case s.Ahead > 0:
-		return fmt.Sprintf(", %s ahead of %s", count(s.Ahead, "commit"), s.Upstream)
+		return fmt.Sprintf(", %s ahead of %s", phrase.Count(s.Ahead, "commit"), s.Upstream)
 	case s.Behind > 0:
-		return fmt.Sprintf(", %s behind %s", count(s.Behind, "commit"), s.Upstream)
+		return fmt.Sprintf(", %s behind %s", phrase.Count(s.Behind, "commit"), s.Upstream)
 	}
 	return ", level with " + s.Upstream
 }

@@ -11,13 +11,6 @@ import (
 	"voxa/core/secret"
 )
 
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(n, " ", noun)
-}
-
 // nameSome joins the first few of total names into a phrase.
 func nameSome(names []string, total int) string {
 	const most = 5

@@ -10,6 +10,7 @@ import (
 
 	"voxa/core/claude/transcript"
 	"voxa/core/event"
+	"voxa/core/phrase"
 	"voxa/core/session"
 )
 
@@ -66,9 +67,9 @@ func (t readingTools) status(_ context.Context, _ Caller, args targetArgs) (stat
 		result.Message = fmt.Sprintf("%s hit an error: %s", s.Name, brief(last.Text, 300))
 	}
 	if s.Paused != "" {
-		result.Message += fmt.Sprintf(" Its queue of %s is waiting: %s.", count(s.Queued, "task"), s.Paused)
+		result.Message += fmt.Sprintf(" Its queue of %s is waiting: %s.", phrase.Count(s.Queued, "task"), s.Paused)
 	} else if s.Queued > 0 {
-		result.Message += fmt.Sprintf(" %s queued.", count(s.Queued, "more task"))
+		result.Message += fmt.Sprintf(" %s queued.", phrase.Count(s.Queued, "more task"))
 	}
 	return result, err
 }

@@ -10,6 +10,7 @@ import (
 	"voxa/core/event"
 	"voxa/core/gate"
 	"voxa/core/gate/speech"
+	"voxa/core/phrase"
 	"voxa/core/session"
 )
 
@@ -124,7 +125,7 @@ func (t requestTools) listQueue(_ context.Context, _ Caller, args targetArgs) (t
 		lines = append(lines, fmt.Sprintf("%d, %s", i+1, brief(task.Text, 80)))
 	}
 	if len(lines) > 0 {
-		result.Message = fmt.Sprintf("%s queued in %s: %s.", count(len(tasks), "task"), s.Name, some(lines, "; "))
+		result.Message = fmt.Sprintf("%s queued in %s: %s.", phrase.Count(len(tasks), "task"), s.Name, some(lines, "; "))
 	}
 	if s.Paused != "" {
 		result.Message += fmt.Sprintf(" The queue is waiting: %s.", s.Paused)
@@ -152,7 +153,7 @@ func (t requestTools) removeTask(ctx context.Context, by Caller, args removeArgs
 		return tasksResult{}, err
 	}
 	result, err := t.listQueue(ctx, by, args.targetArgs)
-	if result.Message = fmt.Sprintf("Removed %s.", count(len(removed), "task")); len(removed) == 1 {
+	if result.Message = fmt.Sprintf("Removed %s.", phrase.Count(len(removed), "task")); len(removed) == 1 {
 		result.Message = fmt.Sprintf("Removed “%s”.", brief(removed[0].Text, 80))
 	}
 	return result, err
@@ -163,7 +164,7 @@ func (t requestTools) resumeQueue(_ context.Context, _ Caller, args targetArgs) 
 	if s.Queued == 0 {
 		return describe(s, "Nothing is queued in %s.", s.Name), err
 	}
-	return describe(s, "The queue in %s goes on, with %s.", s.Name, count(s.Queued, "task")), err
+	return describe(s, "The queue in %s goes on, with %s.", s.Name, phrase.Count(s.Queued, "task")), err
 }
 
 func (t requestTools) stop(ctx context.Context, _ Caller, args targetArgs) (about, error) {

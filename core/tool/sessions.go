@@ -15,6 +15,7 @@ import (
 	"voxa/core/claude/transcript"
 	"voxa/core/event"
 	"voxa/core/folder"
+	"voxa/core/phrase"
 	"voxa/core/session"
 )
 
@@ -43,13 +44,6 @@ type about struct {
 
 func describe(s event.Session, format string, args ...any) about {
 	return about{Reply: Reply{Message: fmt.Sprintf(format, args...)}, Session: s.ID, Name: s.Name, Dir: s.Dir, Status: s.Status}
-}
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }
 
 // some lists the first few of many things, for listening to.
@@ -231,7 +225,7 @@ func (t sessionTools) listDirs(_ context.Context, _ Caller, args optionalPathArg
 		return dirsResult{}, err
 	}
 	listing, err := folder.List(dir)
-	message := fmt.Sprintf("%s has %s: %s.", t.Config.Abbreviate(dir), count(len(listing.Dirs)+listing.More, "folder"), some(listing.Dirs, ", "))
+	message := fmt.Sprintf("%s has %s: %s.", t.Config.Abbreviate(dir), phrase.Count(len(listing.Dirs)+listing.More, "folder"), some(listing.Dirs, ", "))
 	if len(listing.Dirs) == 0 {
 		message = t.Config.Abbreviate(dir) + " has no folders."
 	}
@@ -253,7 +247,7 @@ func (t sessionTools) list(context.Context, Caller, none) (sessionsResult, error
 		lines = append(lines, fmt.Sprintf("%s is %s", s.Name, s.Status))
 	}
 	if len(lines) > 0 {
-		result.Message = fmt.Sprintf("%s: %s.", count(len(lines), "session"), some(lines, "; "))
+		result.Message = fmt.Sprintf("%s: %s.", phrase.Count(len(lines), "session"), some(lines, "; "))
 	}
 	return result, nil
 }

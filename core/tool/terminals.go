@@ -8,6 +8,7 @@ import (
 	"voxa/core/card"
 	"voxa/core/claude"
 	"voxa/core/event"
+	"voxa/core/phrase"
 	"voxa/core/session"
 )
 
@@ -50,7 +51,7 @@ func (t terminalTools) list(ctx context.Context, _ Caller, _ none) (terminalsRes
 		lines = append(lines, fmt.Sprintf("%s in %s, %s", o.Name, o.App, o.Status))
 	}
 	if len(lines) > 0 {
-		result.Message = fmt.Sprintf("%s: %s.", count(len(open), "open terminal"), some(lines, "; "))
+		result.Message = fmt.Sprintf("%s: %s.", phrase.Count(len(open), "open terminal"), some(lines, "; "))
 	}
 	if problem != nil {
 		result.Message += fmt.Sprintf(" Some may be out of reach: %v.", problem)

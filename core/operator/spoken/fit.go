@@ -18,6 +18,8 @@ import (
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
+
+	"voxa/core/phrase"
 )
 
 const (
@@ -81,7 +83,7 @@ func block(node ast.Node, data []byte) (words string, whole bool) {
 	case *ast.HTMLBlock:
 		return patterns().tag.ReplaceAllString(string(node.Lines().Value(data)), " "), true
 	case *table.Table:
-		return fmt.Sprintf("A table with %s is on the screen.", count(node.ChildCount()-1, "row")), true
+		return fmt.Sprintf("A table with %s is on the screen.", phrase.Count(node.ChildCount()-1, "row")), true
 	case *ast.Paragraph, *ast.TextBlock, *ast.Heading:
 		if list, is := node.Parent().Parent().(*ast.List); is && list.IsOrdered() && node.PreviousSibling() == nil {
 			number := list.Start
@@ -93,13 +95,6 @@ func block(node ast.Node, data []byte) (words string, whole bool) {
 		return words + inline(node, data), true
 	}
 	return "", false
-}
-
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
 }
 
 func inline(parent ast.Node, data []byte) string {
