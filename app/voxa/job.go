@@ -4,7 +4,6 @@ import (
 	"os"
 	"os/signal"
 	"runtime"
-	"runtime/debug"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -31,7 +30,6 @@ func mcpCommand() *cobra.Command {
 			}
 			// Writing to a client that has gone must not kill the server before it ends its jobs.
 			signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
-			debug.SetGCPercent(200) // the SDK leaves 64 KB of garbage for each call
 			return server.Serve(cmd.Context(), cfg, api.Version, oneThreadInput(), cmd.OutOrStdout())
 		},
 	}

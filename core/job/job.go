@@ -112,6 +112,7 @@ func (j *Job) settle() {
 
 // Read returns lines of output. FullScreen says that View would show them better.
 func (j *Job) Read(q output.Query) (page output.Page, fullScreen bool) {
+	j.process.CatchUp()
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	return j.lines.Read(q), j.screen.FullScreen()
@@ -127,6 +128,7 @@ type View struct {
 
 // View renders the screen, without the blank rows at its end.
 func (j *Job) View(colours bool) (view View) {
+	j.process.CatchUp()
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	view.Lines = strings.Split(strings.TrimRight(j.screen.Text(colours), " \r\n"), "\n")

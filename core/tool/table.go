@@ -10,12 +10,12 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/google/jsonschema-go/jsonschema"
+	"github.com/tidwall/gjson"
 
 	"voxa/core/card"
 	"voxa/core/control"
@@ -57,7 +57,8 @@ type Tool struct {
 	Silent bool
 	// Schema describes the arguments. It is derived from their struct on first use.
 	Schema func() *jsonschema.Schema
-	run    func(context.Context, Caller, json.RawMessage) (any, error)
+	// Run checks the arguments and calls the tool.
+	Run func(context.Context, Caller, json.RawMessage) (any, error)
 }
 
 // New makes a tool whose arguments are A's fields; those without omitempty are
@@ -70,7 +71,7 @@ func New[A, R any](name string, effect Effect, run func(context.Context, Caller,
 		}
 		return schema
 	})}
-	t.run = func(ctx context.Context, by Caller, raw json.RawMessage) (any, error) {
+	t.Run = func(ctx context.Context, by Caller, raw json.RawMessage) (any, error) {
 		var args A
 		if err := t.decode(raw, &args); err != nil {
 			return nil, err
@@ -90,21 +91,21 @@ func (t Tool) decode(raw json.RawMessage, into any) error {
 	if len(bytes.TrimSpace(raw)) == 0 {
 		raw = json.RawMessage("{}")
 	}
-	var given map[string]json.RawMessage
-	if json.Unmarshal(raw, &given) != nil {
+	err := json.Unmarshal(raw, into)
+	given := gjson.ParseBytes(raw)
+	if _, malformed := errors.AsType[*json.SyntaxError](err); malformed || !given.IsObject() && given.Type != gjson.Null {
 		return fmt.Errorf("the arguments of %s are not a JSON object; %s", t.Name, t.usage())
 	}
-	for _, name := range slices.Sorted(maps.Keys(given)) {
-		if t.Schema().Properties[name] == nil {
-			return fmt.Errorf("%s has no argument %q; %s", t.Name, name, t.usage())
+	for name := range given.ForEach {
+		if name.Exists() && t.Schema().Properties[name.Str] == nil {
+			return fmt.Errorf("%s has no argument %q; %s", t.Name, name.Str, t.usage())
 		}
 	}
 	for _, name := range t.Schema().Required {
-		if value := given[name]; value == nil || string(value) == "null" {
+		if given.Get(name).Type == gjson.Null {
 			return fmt.Errorf("%s needs the argument %q; %s", t.Name, name, t.usage())
 		}
 	}
-	err := json.Unmarshal(raw, into)
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		return fmt.Errorf("the argument %q of %s cannot be a JSON %s; %s", wrong.Field, t.Name, wrong.Value, t.usage())
 	}
@@ -154,7 +155,7 @@ func (t *Table) Call(ctx context.Context, by Caller, name string, args json.RawM
 	if !known {
 		return nil, fmt.Errorf("there is no tool %q; `voxa tools` lists them", name)
 	}
-	result, err := tool.run(ctx, by, args)
+	result, err := tool.Run(ctx, by, args)
 	if err != nil {
 		return nil, err
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/tidwall/gjson"
 
 	"voxa/core/config"
 	"voxa/core/job"
@@ -30,7 +31,7 @@ var instructions string
 type server struct {
 	client *stdio
 	pool   *job.Pool
-	table  tool.Table
+	quick  map[string]tool.Tool
 	mcp    *mcp.Server
 }
 
@@ -40,7 +41,8 @@ func Serve(ctx context.Context, cfg *config.Config, version string, in io.Reader
 	if rules.Broken != nil {
 		slog.Error("no job can start: " + rules.Broken.Error())
 	}
-	s := &server{client: &stdio{in: bufio.NewReader(in), out: out}}
+	s := &server{quick: map[string]tool.Tool{}}
+	s.client = &stdio{in: bufio.NewReader(in), out: out, quickly: s.quickly}
 	s.pool = job.NewPool(cfg, rules, s.announceExit)
 	s.mcp = mcp.NewServer(&mcp.Implementation{Name: Name, Version: version}, &mcp.ServerOptions{
 		Instructions: instructions,
@@ -90,23 +92,40 @@ func add[A formatted](s *server, name string, effect tool.Effect, description st
 		}
 		return render(r), nil
 	})
-	s.table.Add(t)
+	if name == "pty_read" || name == "pty_write" {
+		s.quick[name] = t
+	}
 	s.mcp.AddTool(&mcp.Tool{
 		Name: name, Description: description, InputSchema: plainTypes(t.Schema()),
 		Annotations: &mcp.ToolAnnotations{ReadOnlyHint: effect == tool.Reads},
-	}, s.call)
+	}, func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+		text, failed := call(ctx, t, request.Params.Arguments)
+		return &mcp.CallToolResult{IsError: failed, Content: []mcp.Content{&mcp.TextContent{Text: text}}}, nil
+	})
 }
 
-func (s *server) call(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-	var text string
-	quoted, err := s.table.Call(ctx, tool.Caller{}, request.Params.Name, request.Params.Arguments)
-	if err == nil {
-		err = json.Unmarshal(quoted, &text)
-	}
+func call(ctx context.Context, t tool.Tool, args json.RawMessage) (text string, failed bool) {
+	result, err := t.Run(ctx, tool.Caller{}, args)
 	if err != nil {
-		text = failure(request.Params.Arguments, err)
+		return failure(args, err), true
 	}
-	return &mcp.CallToolResult{IsError: err != nil, Content: []mcp.Content{&mcp.TextContent{Text: text}}}, nil
+	return result.(string), false
+}
+
+func (s *server) quickly(ctx context.Context, params json.RawMessage) any {
+	t, quick := s.quick[gjson.GetBytes(params, "name").Str]
+	if !quick {
+		return nil
+	}
+	type content struct {
+		Type string `json:"type"`
+		Text string `json:"text"`
+	}
+	text, failed := call(ctx, t, json.RawMessage(gjson.GetBytes(params, "arguments").Raw))
+	return struct {
+		Content [1]content `json:"content"`
+		IsError bool       `json:"isError,omitempty"`
+	}{[1]content{{"text", text}}, failed}
 }
 
 // plainTypes gives each argument one type, because some clients cannot follow "null or array".

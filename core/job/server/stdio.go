@@ -18,6 +18,8 @@ import (
 const (
 	// maxMessage is well above the largest input that a job takes.
 	maxMessage = 16 << 20
+	// shortCall is less than any terminal takes in at once.
+	shortCall = 1000
 	// lastReplies is how long calls under way get to answer once the client's input has ended.
 	lastReplies = 200 * time.Millisecond
 )
@@ -31,13 +33,15 @@ type stdio struct {
 	out        io.Writer
 	writing    sync.Mutex
 	unanswered atomic.Int64
+	// quickly calls a tool that has nothing to wait for, and returns nil for any other.
+	quickly func(ctx context.Context, params json.RawMessage) any
 }
 
 func (s *stdio) Connect(context.Context) (mcp.Connection, error) { return s, nil }
 func (*stdio) SessionID() string                                 { return "" }
 func (*stdio) Close() error                                      { return nil }
 
-func (s *stdio) Read(context.Context) (jsonrpc.Message, error) {
+func (s *stdio) Read(ctx context.Context) (jsonrpc.Message, error) {
 	for {
 		line, err := s.line()
 		if err != nil && !errors.Is(err, errTooLarge) {
@@ -50,17 +54,42 @@ func (s *stdio) Read(context.Context) (jsonrpc.Message, error) {
 		if err == nil {
 			message, err = decode(line)
 		}
-		if err == nil {
-			if request, ok := message.(*jsonrpc.Request); ok && request.IsCall() {
-				s.unanswered.Add(1)
-			}
+		var answer *reply
+		if err != nil {
+			answer = &reply{Error: &jsonrpc.Error{Code: jsonrpc.CodeParseError, Message: err.Error()}}
+		} else if answer = s.shortcut(ctx, message); answer == nil {
 			return message, nil
 		}
-		refusal, _ := json.Marshal(map[string]any{"jsonrpc": "2.0", "id": nil, "error": jsonrpc.Error{Code: jsonrpc.CodeParseError, Message: err.Error()}})
-		if err := s.send(refusal); err != nil {
+		answer.Version = "2.0"
+		data, _ := json.Marshal(answer)
+		if err := s.send(data); err != nil {
 			return nil, err
 		}
 	}
+}
+
+// reply is a response that does not come from the SDK.
+type reply struct {
+	Version string         `json:"jsonrpc"`
+	ID      any            `json:"id"`
+	Result  any            `json:"result,omitempty"`
+	Error   *jsonrpc.Error `json:"error,omitempty"`
+}
+
+// shortcut answers a short call that overtakes no other, or leaves the message to the SDK,
+// whose dispatch takes longer than such a call does. Nothing is read meanwhile.
+func (s *stdio) shortcut(ctx context.Context, message jsonrpc.Message) *reply {
+	request, ok := message.(*jsonrpc.Request)
+	if !ok || !request.IsCall() {
+		return nil
+	}
+	if request.Method == "tools/call" && len(request.Params) <= shortCall && s.unanswered.Load() == 0 {
+		if result := s.quickly(ctx, request.Params); result != nil {
+			return &reply{ID: request.ID.Raw(), Result: result}
+		}
+	}
+	s.unanswered.Add(1)
+	return nil
 }
 
 // line returns the next line that is not blank.

@@ -138,6 +138,35 @@ func TestWritesAreExact(t *testing.T) {
 	c.refused("pty_write", args{"id": raw, "data": strings.Repeat(long, 100)}, "not reading its input", "of 409600 bytes")
 }
 
+func TestWritesSentTogetherAreTypedInOrder(t *testing.T) {
+	c := connect(voxatest.NewHome(t))
+	id := c.shell(`stty -echo; echo ready; cat`)
+	c.expect(id, "ready")
+	want := "ready"
+	for i := range 150 {
+		c.begin("pty_write", args{"id": id, "data": fmt.Sprintln(i)})
+		want += fmt.Sprint("\n", i)
+	}
+	c.expect(id, "149")
+	equal(t, c.output(id), want)
+}
+
+func TestReadsAndWritesAreTheSameDuringAWait(t *testing.T) {
+	c := connect(voxatest.NewHome(t))
+	id, other := c.spawn("cat"), c.spawn("sleep", "600")
+	replies := func() (all string) {
+		for _, id := range []string{id, "pty_none"} {
+			all += c.reply(c.begin("pty_write", args{"id": id, "keys": []string{"Ctrl-U"}})).Get("result").Raw
+			all += c.reply(c.begin("pty_read", args{"id": id})).Get("result").Raw
+		}
+		return all
+	}
+	alone := replies()
+	contains(t, alone, "Sent 1 bytes", "printed nothing", `"isError":true`)
+	c.begin("pty_wait", args{"id": other})
+	equal(t, replies(), alone)
+}
+
 func TestWaiting(t *testing.T) {
 	c := connect(voxatest.NewHome(t))
 	id := c.shell(`echo build 1 done; echo build 2 done; sleep 600`)

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"sync"
 	"sync/atomic"
 	"syscall"
 	"time"
@@ -58,15 +59,19 @@ type Process struct {
 	// turn is held by the one writer, and guards column: the bytes typed since a line last ended.
 	turn   chan struct{}
 	column int
+	// reading guards buffer, and keeps the calls of output in the order of their bytes.
+	reading sync.Mutex
+	buffer  [4 << 10]byte // what a terminal gives at a time
+	output  func([]byte) (answer []byte)
 }
 
-// Start runs cmd. One goroutine calls output with all that it prints, and types whatever that returns.
+// Start runs cmd. Output gets all that it prints, one call at a time, and whatever that returns is typed.
 func Start(cmd *exec.Cmd, size Size, output func([]byte) (answer []byte)) (*Process, error) {
 	master, slave, err := open()
 	if err != nil {
 		return nil, fmt.Errorf("cannot open a terminal (%w); end some jobs or terminal windows", err)
 	}
-	p := &Process{master: master, exited: make(chan struct{}), done: make(chan struct{}), turn: make(chan struct{}, 1)}
+	p := &Process{master: master, output: output, exited: make(chan struct{}), done: make(chan struct{}), turn: make(chan struct{}, 1)}
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = slave, slave, slave
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Setctty: true}
 	if p.raw, err = master.SyscallConn(); err == nil {
@@ -79,7 +84,7 @@ func Start(cmd *exec.Cmd, size Size, output func([]byte) (answer []byte)) (*Proc
 	}
 	p.PID = cmd.Process.Pid
 	go p.wait(cmd, slave)
-	go p.pump(output)
+	go p.pump()
 	return p, nil
 }
 
@@ -111,48 +116,6 @@ func (p *Process) wait(cmd *exec.Cmd, slave *os.File) {
 	_ = p.master.SetReadDeadline(time.Now()) // wakes pump, which clears it once exited has closed
 	close(p.exited)
 	_ = slave.Close()
-}
-
-func (p *Process) pump(output func([]byte) []byte) {
-	buffer := make([]byte, 4<<10) // what a terminal gives at a time
-	deliver := func(n int) {
-		if answer := output(buffer[:n]); len(answer) > 0 {
-			_, _ = p.now(unix.Write, answer)
-		}
-	}
-	copyAll := func() {
-		for n, err := p.master.Read(buffer); err == nil; n, err = p.master.Read(buffer) {
-			deliver(n)
-		}
-	}
-	copyAll()
-	<-p.exited
-	// The program's last words are in the kernel by now. A child may hold the terminal open
-	// or keep printing, so take what is there instead of waiting for the end.
-	const kernelHolds = 256 << 10
-	for taken := 0; taken < kernelHolds; {
-		n, err := p.now(unix.Read, buffer)
-		if err != nil || n == 0 {
-			break
-		}
-		deliver(n)
-		taken += n
-	}
-	close(p.done)
-	_ = p.master.SetReadDeadline(time.Time{})
-	copyAll()
-	p.Hangup()
-}
-
-// now reads or writes without waiting.
-func (p *Process) now(call func(int, []byte) (int, error), data []byte) (n int, err error) {
-	err = p.control(func(fd int) (err error) {
-		for n, err = call(fd, data); errors.Is(err, unix.EINTR); {
-			n, err = call(fd, data)
-		}
-		return err
-	})
-	return n, err
 }
 
 func (p *Process) control(use func(fd int) error) (err error) {
