@@ -4,19 +4,26 @@ import (
 	"errors"
 	"runtime"
 	"strings"
+	"sync"
 
 	"mvdan.cc/sh/v3/syntax"
 )
 
 var errTooDeep = errors.New("is nested too deeply to check")
 
+// parsers are reused, because making one costs more than parsing a short line.
+var parsers = sync.Pool{New: func() any { return syntax.NewParser() }}
+
 // parse reads text as bash or else as zsh, the Mac's shell. It returns nil when it is neither.
 func (j *judge) parse(text string) *syntax.File {
 	if !j.withinLimits(text) {
 		return nil
 	}
+	parser := parsers.Get().(*syntax.Parser)
+	defer parsers.Put(parser)
 	for _, dialect := range []syntax.LangVariant{syntax.LangBash, syntax.LangZsh} {
-		file, err := syntax.NewParser(syntax.Variant(dialect)).Parse(shallowReader{strings.NewReader(text)}, "")
+		syntax.Variant(dialect)(parser)
+		file, err := parser.Parse(shallowReader{strings.NewReader(text)}, "")
 		if errors.Is(err, errTooDeep) {
 			j.report(floor, errTooDeep.Error())
 			break

@@ -59,6 +59,14 @@ func TestQuotedTextIsData(t *testing.T) {
 	}
 }
 
+func TestTypedLinesHoldAsCommandsDo(t *testing.T) {
+	for _, e := range examples(t) {
+		if e.Want == "hold" && !strings.HasSuffix(gate.Command(e.Text, app).Reason, "cannot be checked") && !gate.Typed(e.Text+"\n", app).Hold {
+			t.Errorf("passed when typed: %s", e.Text)
+		}
+	}
+}
+
 func FuzzCommand(f *testing.F) {
 	for i, e := range examples(f) {
 		if i%5 == 0 {

@@ -28,6 +28,9 @@ var families = [...][]tool{
 
 // apply reports the first rule that a call meets, and whether any of the tools is that program.
 func (j *judge) apply(tools []tool, level severity, c call) (known bool) {
+	if level < j.least {
+		return false
+	}
 	for i := range tools {
 		if !listed(c.name, tools[i].programs) {
 			continue

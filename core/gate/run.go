@@ -95,6 +95,9 @@ func (j *judge) inspect(c call) {
 	j.disk(c)
 	j.self(c)
 	known := j.task(c)
+	if j.least > ordinary { // the rest finds nothing graver
+		return
+	}
 	for _, tools := range families {
 		known = j.apply(tools, ordinary, c) || known
 	}

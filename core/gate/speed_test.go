@@ -94,3 +94,15 @@ func BenchmarkCommand(b *testing.B) {
 		gate.Command(all[i%len(all)].Text, app)
 	}
 }
+
+// BenchmarkFloorTyped is the check on each line written to a PTY job.
+func BenchmarkFloorTyped(b *testing.B) {
+	for _, line := range []string{"ping 1234", "ls -la src", "print(2 ** 8)"} {
+		b.Run(line, func(b *testing.B) {
+			b.ReportAllocs()
+			for b.Loop() {
+				gate.FloorTyped(line+"\n", app)
+			}
+		})
+	}
+}

@@ -10,7 +10,7 @@ const droppedWithData = "table database schema keyspace collection measurement m
 
 // sql judges statements. Comments and quoted text are data.
 func (j *judge) sql(text string) {
-	if !j.spend(len(text)) {
+	if j.least > ordinary || !j.spend(len(text)) {
 		return
 	}
 	if strings.Contains(text, unknownOutput+destructiveFile) {

@@ -2,7 +2,10 @@ package gate
 
 import (
 	"strings"
+	"unicode"
 	"unicode/utf8"
+
+	"mvdan.cc/sh/v3/syntax"
 )
 
 // typed judges keystrokes in each language that the program behind the terminal might speak.
@@ -11,19 +14,38 @@ func (j *judge) typed(keys string) {
 		return
 	}
 	text := edited(keys)
-	if file := j.parse(text); file != nil {
+	if argv := plainWords(text); argv != nil {
+		j.run(argv, "")
+	} else if file := j.parse(text); file != nil {
 		j.block(file.Stmts, "")
 	} else {
 		j.lineByLine(text)
 	}
 	j.sql(text)
-	j.code(text, python, false)
+	if strings.ContainsAny(text, "(_'\"`") || j.least == ordinary { // code can reach the floor only by a call
+		j.code(text, python, false)
+	}
 	for line := range strings.Lines(text) {
 		j.redis(strings.Fields(line))
 		if command, escaped := strings.CutPrefix(strings.TrimPrefix(line, `\`), "!"); escaped { // a REPL's way out to the shell
 			j.typedLine(command)
 		}
 	}
+}
+
+// plainWords splits one line that has no shell syntax in it, which spares most lines the parser.
+func plainWords(text string) []string {
+	line := strings.TrimSuffix(text, "\n")
+	isSpecial := func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune(" _-./:,+", r)
+	}
+	if strings.ContainsFunc(line, isSpecial) {
+		return nil
+	}
+	if words := strings.Fields(line); len(words) > 0 && !syntax.IsKeyword(words[0]) {
+		return words
+	}
+	return nil
 }
 
 // lineByLine judges text that does not parse as a whole. A shell runs each line as it comes, whatever follows.
@@ -51,7 +73,7 @@ func (j *judge) typedLine(line string) {
 
 // edited applies the keys that edit a line, and drops escape sequences.
 func edited(keys string) string {
-	var text []byte
+	text := make([]byte, 0, len(keys))
 	lineStart := 0
 	for i := 0; i < len(keys); i++ {
 		switch key := keys[i]; key {
