@@ -7,7 +7,6 @@ import (
 	"errors"
 	"io"
 	"net"
-	"time"
 
 	"voxa/core/operator/engine"
 	"voxa/core/relay"
@@ -62,8 +61,8 @@ func (l link) Receive() (engine.Output, error) {
 }
 
 // Serve is the relay's end: it joins the laptop's stream to the model until either ends, or ctx does.
-// It returns why, and leaves the stream open for Fail.
-func Serve(ctx context.Context, stream io.ReadWriter, model engine.Engine) error {
+// It returns why, and leaves the stream open for Fail unless the laptop has hung up.
+func Serve(ctx context.Context, stream io.ReadWriteCloser, model engine.Engine) error {
 	ctx, end := context.WithCancelCause(ctx)
 	defer end(nil)
 	links := make(chan engine.Link)
@@ -75,22 +74,6 @@ func Serve(ctx context.Context, stream io.ReadWriter, model engine.Engine) error
 		return context.Cause(ctx)
 	}
 	context.AfterFunc(ctx, func() { _ = modelLink.Close() })
-	stopped := make(chan struct{})
-	go func() {
-		defer close(stopped)
-		end(passBack(stream, modelLink))
-	}()
-	<-ctx.Done()
-	// A write that is under way gets a moment, but must not keep an ended call on the meter.
-	select {
-	case <-stopped:
-	case <-time.After(time.Second):
-	}
-	return context.Cause(ctx)
-}
-
-// passBack says that the model is ready, and then sends its outputs.
-func passBack(stream io.Writer, modelLink engine.Link) error {
 	err := relay.Send(stream, reply{})
 	for err == nil {
 		var output engine.Output
@@ -98,11 +81,12 @@ func passBack(stream io.Writer, modelLink engine.Link) error {
 			err = relay.Send(stream, reply{Output: &output})
 		}
 	}
-	return err
+	end(err)
+	return context.Cause(ctx)
 }
 
 // forward does all the reading of the stream: the setup, and then the inputs.
-func forward(ctx context.Context, stream io.Reader, model engine.Engine, links chan<- engine.Link) error {
+func forward(ctx context.Context, stream io.ReadCloser, model engine.Engine, links chan<- engine.Link) error {
 	var setup engine.Setup
 	if err := relay.Receive(stream, maxMessage, &setup); err != nil {
 		return err
@@ -121,6 +105,8 @@ func forward(ctx context.Context, stream io.Reader, model engine.Engine, links c
 	for {
 		var input engine.Input
 		if err := relay.Receive(stream, maxMessage, &input); err != nil {
+			// The laptop reads no more, and only a close at this end releases a write that waits for it.
+			_ = stream.Close()
 			return err
 		}
 		_ = modelLink.Send(input) // when the link has failed, its Receive has the better reason

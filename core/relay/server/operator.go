@@ -56,9 +56,7 @@ func (n *Node) hostCall(l *laptop, stream net.Conn) error {
 		defer close(settled)
 		end(meter.run(ctx))
 	}()
-	began := time.Now()
 	err := hosted.Serve(ctx, n.limited(l, stream), n.options.Model)
-	n.metrics.callSeconds.Add(time.Since(began).Seconds())
 	end(nil)
 	<-settled
 	return err
@@ -74,6 +72,8 @@ type meter struct {
 
 // run returns when the quota is spent, or when ctx ends and the rest of the slice is refunded.
 func (m *meter) run(ctx context.Context) error {
+	began := time.Now()
+	defer func() { m.node.metrics.callSeconds.Add(time.Since(began).Seconds()) }()
 	for {
 		select {
 		case <-time.After(time.Until(m.paidUntil)):

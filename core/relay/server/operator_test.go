@@ -110,3 +110,25 @@ func TestARelayHearsNoCallThatWasNotAgreedAtJoining(t *testing.T) {
 	_, err = ada.call()
 	wantFatal(t, err, "tell the relay's owner")
 }
+
+// The relay is then blocked in a write, since the laptop has stopped reading.
+func TestAHangUpInTheMiddleOfSpeechStopsTheMeterAndFreesTheLine(t *testing.T) {
+	t.Parallel()
+	const window, moreThanALaptopMayHold = 256 << 10, 5
+	gemini := geminitest.New(t)
+	r := relaytest.Start(t, 1, relaytest.Hosting(gemini)...)
+	ada, node, speech := joinedMac(t, r, "ada"), r.Nodes[0], make([]byte, window)
+	sent := func() float64 { return node.Metric(`voxa_relay_bytes_total{direction="to_laptop"}`) }
+	for range moreThanALaptopMayHold {
+		link, err := ada.call()
+		voxatest.Must(t, err)
+		before := sent()
+		gemini.Accept().Play(speech)
+		voxatest.Eventually(t, "the stream is nearly full", func() bool { return sent()-before > window*0.9 })
+		_ = link.Close()
+		node.Await("voxa_relay_hosted_calls", 0)
+	}
+	if usage := ada.Status(t.Context()).Usage; usage == nil || float64(usage.UsedSeconds) > node.Metric("voxa_relay_hosted_seconds_total")+30 {
+		t.Errorf("the calls were not refunded: %+v", usage)
+	}
+}
