@@ -26,7 +26,7 @@ func fields(line string) (spans []span) {
 		// Prose and code also put words after such names, so a bare word counts only where a setting would stand.
 		assigned := line[i] == '=' && s.start == i+1 && (name == strings.ToUpper(name) || strings.ContainsAny(before[max(0, len(before)-1):], "?&;") || strings.HasPrefix(name, "--"))
 		alone := strings.Trim(before, " \t+-") == "" && strings.TrimSpace(line[s.end:]) == ""
-		if isValue(value, password, quoted || assigned, alone) {
+		if literal := quoted || assigned; isValue(value, password, literal, alone) && !placeholder(value) && (literal || !code().MatchString(value)) {
 			spans = append(spans, s)
 			i = s.end
 		} else if len(value) > longestRescan {
@@ -50,10 +50,14 @@ var (
 		"secret", "token", "apikey", "api_key", "secretkey", "secret_key", "secret_key_base", "accesskey", "access_key", "privatekey", "private_key",
 		"accountkey", "credential", "credentials", "_auth", "signingkey", "signing_key", "encryptionkey", "encryption_key", "master_key", "license_key", "key_data",
 	}
+	blanks     = []string{"xxxxxx", "***", "...", "…", "•"}
 	publicKeys = []string{"PUBLIC_KEY", "PRIMARY_KEY", "FOREIGN_KEY", "CACHE_KEY", "SORT_KEY", "PARTITION_KEY", "STORAGE_KEY", "PUBLISHABLE_KEY"}
 )
 
 func classify(name string) (password, isSecret bool) {
+	if len(name) < len("_pw") {
+		return false, false
+	}
 	endsIn := func(text string, suffixes []string) bool {
 		return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(text, suffix) })
 	}
@@ -78,20 +82,23 @@ func valueAfter(line string, at int) (s span, quoted bool) {
 
 var (
 	code = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^[*&!(\[{]|^[\w.:?]+[(\[<]|^[A-Za-z_]+(?:\??\.[A-Za-z_]\w*)+[!)]*$`)
+		return regexp.MustCompile(`^(?:[*&!(\[{]|[\w.:?]+[(\[<]|[A-Za-z_]+(?:\??\.[A-Za-z_]\w*)+[!)]*$)`)
 	})
 	standIns = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^\$[A-Z_]+\d?$|^\$[a-z_]+$|^[A-Z]+(?:_[A-Z]+)+$|(?i)^(?:\$[({]|<|\{|%[(sv]|#\{|\[hidden\]|~/|\.\.?/|/(?:home|users|etc|run|var|tmp|opt|usr)/|your[_ -])|x{6}|\*{3}|\.{3}|…|•|` +
-			`^(?:true|false|null|nil|none|undefined|string|str|text|number|boolean|required|optional|include|omit|same-origin|password|pass|secret|token|changeme|redacted|placeholder|example|dummy|test|todo)$`)
+		return regexp.MustCompile(`^(?:\$[A-Z_]+\d?$|\$[a-z_]+$|[A-Z]+(?:_[A-Z]+)+$|(?i)\$[({]|<|\{|%[(sv]|#\{|\[hidden\]|~/|\.\.?/|/(?:home|users|etc|run|var|tmp|opt|usr)/|your[_ -]|` +
+			`(?:true|false|null|nil|none|undefined|string|str|text|number|boolean|required|optional|include|omit|same-origin|password|pass|secret|token|changeme|redacted|placeholder|example|dummy|test|todo)$)`)
 	})
 )
 
-func placeholder(value string) bool { return standIns().MatchString(value) }
+func placeholder(value string) bool {
+	lower := strings.ToLower(value)
+	return slices.ContainsFunc(blanks, func(blank string) bool { return strings.Contains(lower, blank) }) || standIns().MatchString(value)
+}
 
 // isValue judges what follows a secret's name. People choose passwords, so any word can be one; a key looks generated.
 func isValue(value string, password, literal, alone bool) bool {
 	switch {
-	case len(value) < 4 || placeholder(value) || !literal && code().MatchString(value):
+	case len(value) < 4:
 		return false
 	case password && literal:
 		return !strings.Contains(strings.ToLower(value), " password")

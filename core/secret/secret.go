@@ -53,9 +53,9 @@ func find(text string) []span {
 }
 
 func findInLine(line string) (spans []span) {
-	lower := strings.ToLower(line)
-	for _, r := range rules() {
-		if !slices.ContainsFunc(r.hints, func(hint string) bool { return strings.Contains(lower, hint) }) {
+	worthRunning := hinted(line)
+	for n, r := range rules() {
+		if !worthRunning.has(n) {
 			continue
 		}
 		for _, m := range r.pattern.FindAllStringSubmatchIndex(line, -1) {

@@ -36,6 +36,7 @@ func TestMask(t *testing.T) {
 		"mysql -u root -pswordfish app":                  "mysql -u root -p[hidden] app",
 		"login --password=swordfish --token abc123xyz":   "login --password=[hidden] --token [hidden]",
 		"//npm.example.com/:_authToken=" + random:        "//npm.example.com/:_authToken=[hidden]",
+		"ngrok http 80 --authtoken abc123xyz":            "ngrok http 80 --authtoken [hidden]",
 		"a\n" + begin + "\n" + random + "\nAb==\n" + end: "a\n[hidden]",
 		`"` + begin + `\n` + random + `\n` + end + `\n"`: `"[hidden]\n"`,
 		begin + "\n" + random + "\n$ ls":                 "[hidden]\n$ ls",
@@ -74,17 +75,46 @@ func TestAKeyIsHiddenWhereverItStands(t *testing.T) {
 	})
 }
 
+// skipped returns the pattern of a rule that matches the line, and that the hints would not run.
+func skipped(line string) string {
+	for n, r := range rules() {
+		if !hinted(line).has(n) && r.pattern.MatchString(line) {
+			return r.pattern.String()
+		}
+	}
+	return ""
+}
+
+func TestTheHintsSkipNoRuleThatMatches(t *testing.T) {
+	for _, r := range rules() {
+		rapid.Check(t, func(t *rapid.T) {
+			line := rapid.StringMatching(`[a-z É:/]{0,5}`).Draw(t, "before") + rapid.StringMatching(r.pattern.String()).Draw(t, "match")
+			// Only a regexp takes the long s for an s.
+			if pattern := skipped(strings.ReplaceAll(line, "ſ", "s")); pattern != "" {
+				t.Fatalf("%s was not run", pattern)
+			}
+		})
+	}
+}
+
 func FuzzMask(f *testing.F) {
 	f.Add(`password="a\"b" token: ` + keys[0] + "\n" + random)
 	f.Fuzz(func(t *testing.T, text string) {
 		if got := Mask(text); got != text && !strings.Contains(got, Hidden) {
 			t.Errorf("text was lost: %q", got)
 		}
+		if pattern := skipped(strings.ReplaceAll(text, "ſ", "s")); pattern != "" {
+			t.Errorf("%s was not run", pattern)
+		}
 	})
 }
 
 func BenchmarkMask(b *testing.B) {
-	for name, unit := range map[string]string{"code": "\tif err := store.Put(key, value); err != nil { // see https://example.com/task-list\n", "one line": "token:"} {
+	for name, unit := range map[string]string{
+		"prose":    "- I changed `src/auth/login.ts`, so that **sign-in** works again.\n",
+		"code":     "\tif err := store.Put(key, value); err != nil { // see https://example.com/task-list\n",
+		"one line": "token:",
+	} {
 		text := strings.Repeat(unit, 1<<20/len(unit))
 		b.Run(name, func(b *testing.B) {
 			b.SetBytes(int64(len(text)))

@@ -6,19 +6,22 @@ import (
 	"sync"
 )
 
-// A rule's pattern has the secret as its first group. It runs only on lines that hold one of the hints.
+// A rule's pattern has the secret as its first group. It runs only on lines that hold one of the hints,
+// which are in lower case and at least hintHead long.
 type rule struct {
-	hints   []string
+	hints []string
+	// likely, when set, sees the line from a hint on. It must hold wherever the pattern can match.
+	likely  func(rest string) bool
 	pattern *regexp.Regexp
 	accept  func(value string) bool
 }
 
 var rules = sync.OnceValue(func() []rule {
 	shape := func(hints, pattern string) rule {
-		return rule{strings.Fields(hints), regexp.MustCompile(`(?:\b|\\[nrt])(` + pattern + `)`), generated}
+		return rule{strings.Fields(hints), longWord, regexp.MustCompile(`(?:\b|\\[nrt])(` + pattern + `)`), generated}
 	}
 	after := func(hints, pattern string, accept func(string) bool) rule {
-		return rule{strings.Fields(hints), regexp.MustCompile(pattern), accept}
+		return rule{strings.Fields(hints), nil, regexp.MustCompile(pattern), accept}
 	}
 	given := func(value string) bool { return !placeholder(value) }
 	return []rule{
@@ -38,13 +41,24 @@ var rules = sync.OnceValue(func() []rule {
 		after("authorization", `(?i)authorization["']?\s*[:=]\s*["']?(?:bearer|basic|token|bot)\s+([\w.~+/=-]{8,})`, given),
 		after("bearer", `(?i)\bbearer\s+([\w.~+/=-]{16,})`, generated),
 		after("cookie:", `(?i)\bcookie:\s*([\w.-]+=[^\s"']{8,}(?:; [\w.-]+=[^\s"']+)*)`, given),
-		after("://", `://[^\s/:@"']*:([^\s/"']+)@[\w\[]`, given),
+		{[]string{"://"}, hasUser, regexp.MustCompile(`://[^\s/:@"']*:([^\s/"']+)@[\w\[]`), given},
 		after("key= sig= signature=", `(?i)[?&](?:key|sig|[\w-]*signature)=([\w%.~+/=-]{16,})`, generated),
 		after("curl", `\bcurl\b.*?\s(?:-u|--user)[ =]?["']?[^\s:]+:([^\s"']+)`, given),
 		after("mysql mariadb", `\b(?:mysql|mariadb)\w*\s(?:[^|;&]*?\s)?-p["']?([^\s"']{4,})`, given),
-		after("--pass -token -key -secret", `\s--(?:password|passphrase|[\w-]*token|api-key|[\w-]*secret)\s+["']?([^\s"'-][^\s"']{5,})`, func(v string) bool { return given(v) && hasDigit(v) }),
+		after("--pass token -key secret", `\s--(?:password|passphrase|[\w-]*token|api-key|[\w-]*secret)\s+["']?([^\s"'-][^\s"']{5,})`, func(v string) bool { return given(v) && hasDigit(v) }),
 	}
 })
+
+// longWord reports whether text begins with a word as long as the shortest shape.
+func longWord(text string) bool {
+	const shortest = 15
+	return len(text) >= shortest && !strings.ContainsAny(text[:shortest], " \t\"'`/,()")
+}
+
+func hasUser(url string) bool {
+	authority, _, _ := strings.Cut(url[len("://"):], "/")
+	return strings.Contains(authority, "@")
+}
 
 // generated tells a random string from a name such as sk-learn-pipeline-example.
 func generated(value string) bool {
