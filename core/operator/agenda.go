@@ -2,6 +2,7 @@ package operator
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"voxa/core/event"
@@ -23,6 +24,8 @@ type news struct {
 	text   string
 	// about is the run whose outcome the text is.
 	about *run
+	// urgent marks a reply to the person, which does not wait for the answer to a card.
+	urgent bool
 	// ignored counts the times that the voice model was told and stayed silent.
 	ignored int
 }
@@ -36,7 +39,7 @@ type agenda struct {
 	waiting []*news
 	telling *news
 
-	// asked is the card that was read out last, if nothing has been told since. askedAt is when the reading ended.
+	// asked is the card that was read out last, if nothing since could also be answered with a yes. askedAt is when the reading ended.
 	asked   string
 	askedAt time.Time
 }
@@ -101,12 +104,24 @@ func (a *agenda) takeCard(c event.Card) *news {
 
 func (a *agenda) putFirst(n *news) { a.waiting = slices.Insert(a.waiting, 0, n) }
 
+func (a *agenda) holds(n *news) bool {
+	return n != nil && (a.telling == n || slices.Contains(a.waiting, n))
+}
+
 func (a *agenda) begin(n *news) {
 	a.putBack()
 	a.telling = n
-	if n.card != nil || n.results != nil {
+	if n.card != nil || n.results != nil || strings.Contains(n.text, "?") {
 		a.asked = "" // a yes could now be meant for this
 	}
+}
+
+// reading is the id of the card that is being read out, if one is.
+func (a *agenda) reading() string {
+	if a.telling == nil || a.telling.card == nil {
+		return ""
+	}
+	return a.telling.card.ID
 }
 
 // putBack returns what was being told to the front, since the person has not heard it.
@@ -136,10 +151,10 @@ func (a *agenda) finish(whole bool, now time.Time) (results []string) {
 func (c *Call) nextNews() *news {
 	a := &c.agenda
 	for a.telling == nil && len(a.waiting) > 0 {
-		if _, open := c.op.cards.Get(a.asked); open && !c.passed(a.askedAt.Add(answerPause)) {
+		n := a.waiting[0]
+		if _, open := c.op.cards.Get(a.asked); open && !n.urgent && !c.passed(a.askedAt.Add(answerPause)) {
 			return nil
 		}
-		n := a.waiting[0]
 		a.waiting = a.waiting[1:]
 		if n.card != nil {
 			if _, open := c.op.cards.Get(n.card.ID); !open {

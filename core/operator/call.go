@@ -44,6 +44,8 @@ type Call struct {
 	mic    chan engine.Input
 	// deafUntil is a time.Time; it is how the loop shuts the microphone in half duplex.
 	deafUntil atomic.Value
+	// overflowed is set when speech found the backlog full.
+	overflowed atomic.Bool
 
 	// Only the loop touches what follows.
 	model      *model // nil when the local operator has the call
@@ -86,6 +88,9 @@ func (c *Call) toMic(in engine.Input) {
 	select {
 	case c.mic <- in:
 	default:
+		if isLoud(in.Audio) {
+			c.overflowed.Store(true)
+		}
 	}
 }
 
@@ -204,12 +209,15 @@ func (c *Call) recordTold() {
 }
 
 func (c *Call) finish() {
+	reason, ended := errors.AsType[hangup](context.Cause(c.ctx))
+	if byThePerson := ended && reason == ""; !byThePerson && c.sounding() {
+		c.agenda.putBack() // it was cut off, so the next call tells it
+	}
 	if c.model != nil {
 		c.model.close()
 	} else if !c.playback.awaited {
 		c.finishTelling(false)
 	}
-	reason, _ := errors.AsType[hangup](context.Cause(c.ctx))
 	c.state.Phase, c.state.Reason = Ended, strings.TrimSpace(string(reason)+" "+c.cost())
 	if c.tokens > 0 {
 		c.op.journal.Add(journal.Entry{Kind: "call", Text: fmt.Sprintf("%s It used %d tokens.", c.state.Reason, c.tokens)})

@@ -151,10 +151,16 @@ func TestASilentModelIsRedialled(t *testing.T) {
 		r.say("It is done.")
 
 		// Sound that gets no reaction costs one link, since it may be only noise.
-		for range 60 {
-			r.call.Hear(geminitest.Tone(time.Second, engine.MicRate))
-			r.wait(time.Second)
+		noise := func(seconds int) {
+			for range seconds {
+				r.call.Hear(geminitest.Tone(time.Second, engine.MicRate))
+				r.wait(time.Second)
+			}
 		}
+		noise(15)
+		r.told(sayItAgain)
+		r.say("Pardon?")
+		noise(45)
 		equal(t, "connections", len(r.connections()), 3)
 		r.told()
 	})

@@ -1,10 +1,12 @@
 package operator
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -50,10 +52,12 @@ func (m *model) judgeDispatch(turn *turn, t tool.Tool, args map[string]any, pati
 		}
 	}
 	// After reading Claude's output, the model must not make a request out of a few of the person's words.
-	faithful = faithful && (!turn.tainted || 2*len(spoken.Words(text)) > len(spoken.Words(turn.text)))
+	faithful = faithful && (!m.tainted(turn) || 2*len(spoken.Words(text)) > len(spoken.Words(turn.text)))
 	d := dispatch{Tool: t.Name, Args: args, ID: turn.id}
-	target, found := targetOf(args, m.op.events.State())
-	named := !found || target.Active || spoken.Mentions(strings.Join(heard, " "), target.Name)
+	target := targetOf(args, m.op.events.State())
+	// The tool also takes a part of a name, which must then be the person's.
+	given, _ := args["target"].(string)
+	named := given == "" || target.Active || spoken.Mentions(strings.Join(heard, " "), cmp.Or(target.Name, filepath.Base(given)))
 	turn.dispatch = m.start(key, t.Effect, func(ctx context.Context) (json.RawMessage, error) {
 		if !faithful || !named {
 			return m.op.askAbout(d, target, heard)
@@ -68,22 +72,22 @@ func (m *model) judgeDispatch(turn *turn, t tool.Tool, args map[string]any, pati
 	return turn.dispatch
 }
 
-// targetOf finds the session that arguments name exactly, or the active one if they name none.
-func targetOf(args map[string]any, state event.State) (event.Session, bool) {
+// targetOf finds the session that arguments name exactly, or the active one if they name none. Its ID is empty if there is none.
+func targetOf(args map[string]any, state event.State) event.Session {
 	target, _ := args["target"].(string)
 	i := slices.IndexFunc(state.Sessions, func(s event.Session) bool {
 		return target == "" && s.Active || target == s.ID || target == s.Dir || strings.EqualFold(target, s.Name)
 	})
 	if i < 0 {
-		return event.Session{}, false
+		return event.Session{}
 	}
-	return state.Sessions[i], true
+	return state.Sessions[i]
 }
 
 // askAbout raises the card for a request that the person was not heard to make.
 func (o *Operator) askAbout(d dispatch, target event.Session, heard []string) (json.RawMessage, error) {
 	if target.ID == "" {
-		return nil, errors.New("Nothing was sent, because no such session is running; start one, or name one from list_sessions")
+		return nil, errors.New("Nothing was sent, because no session has exactly that name; start one, or name one from list_sessions")
 	}
 	d.Args["target"] = target.ID // the active session may change before the answer
 	asked, err := o.doubt.Ask(event.Card{

@@ -7,8 +7,10 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
+	"voxa/core/operator/spoken"
 	"voxa/core/tool"
 )
 
@@ -21,7 +23,7 @@ const (
 )
 
 // quotesClaude lists the tools whose results carry what Claude or its programs wrote at length.
-var quotesClaude = []string{"get_claude_status", "read_session", "read_job", "git_diff"}
+var quotesClaude = []string{"get_claude_status", "read_session", "read_job", "git_diff", "attach_terminal"}
 
 func refusal(format string, args ...any) *run {
 	return &run{done: true, err: fmt.Errorf(format, args...)}
@@ -55,22 +57,33 @@ func (m *model) judge(p *proposal) *run {
 	switch {
 	case patient && (awaitsWords || turn == nil && !m.turn().echo):
 		return nil
+	case turn == nil && m.turn().echo && m.turn().gap >= shortEchoTail:
+		return refusal("Nothing was done, because those words sounded like your own echo. Without repeating them, ask the person to say it again if they spoke.")
 	case turn == nil:
 		return noTurn()
 	case t.Name == resolveApproval:
 		return m.judgeAnswer(turn, args, patient)
 	case t.Effect == tool.Dispatches:
 		return m.judgeDispatch(turn, t, args, patient)
+	case t.Name == claudeCommand && !m.dictated(args["command"]):
+		if patient {
+			return nil
+		}
+		return refusal("Nothing was done, because the person did not say the words after the command. Leave them out, or use the person's own.")
 	}
 	return m.judgeChange(turn, t, args)
+}
+
+// dictated reports whether what follows a slash command is one value, or else the person's words: Claude reads it as a request.
+func (m *model) dictated(command any) bool {
+	text, _ := command.(string)
+	_, rest, _ := strings.Cut(strings.Join(strings.Fields(text), " "), " ")
+	return len(spoken.Words(rest)) <= 1 || spoken.Faithful(rest, m.unspent())
 }
 
 func (m *model) judgeRead(t tool.Tool, args map[string]any) *run {
 	if m.reads++; m.reads > maxReads {
 		return refusal("That is too many tool calls in a row. Tell the person what you know, and wait.")
-	}
-	if slices.Contains(quotesClaude, t.Name) {
-		m.turn().tainted = true
 	}
 	return m.startTool(t, args)
 }
@@ -81,7 +94,7 @@ func (m *model) judgeChange(turn *turn, t tool.Tool, args map[string]any) *run {
 		return turn.runs[i]
 	}
 	switch {
-	case turn.tainted:
+	case m.tainted(turn):
 		return refusal("Nothing was done, because you have read Claude's output since the person spoke. Ask them whether to go on.")
 	case len(turn.runs) >= maxChanges:
 		return noTurn()
@@ -92,6 +105,9 @@ func (m *model) judgeChange(turn *turn, t tool.Tool, args map[string]any) *run {
 }
 
 func (m *model) startTool(t tool.Tool, args map[string]any) *run {
+	if slices.Contains(quotesClaude, t.Name) {
+		m.readAt = m.now
+	}
 	return m.start(runKey(t.Name, args), t.Effect, func(ctx context.Context) (json.RawMessage, error) {
 		return m.op.use(ctx, tool.Caller{Person: m.by}, t.Name, args)
 	})

@@ -1,6 +1,7 @@
 package operator
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strings"
@@ -8,6 +9,8 @@ import (
 	"voxa/core/operator/local"
 	"voxa/core/tool"
 )
+
+const soundedLikeEcho = "That sounded like my own voice. If it was you, please say it again."
 
 // Heard takes a final transcript from the browser's recognition, and returns once the local operator has acted on it.
 // The handset gets both captions and the spoken reply. An echo of the operator is dropped, with an empty Reply.
@@ -33,15 +36,20 @@ func (c *Call) Heard(ctx context.Context, id, text string) (Reply, error) {
 func (c *Call) accept(text string) *hearing {
 	over := c.sounding() && c.playback.sounding
 	gap := c.now.Add(-speakingTime(text)).Sub(c.playback.end())
-	if over && !c.settings.BargeIn || !c.playback.awaited && c.playback.echoes(text, gap) {
+	if over && !c.settings.BargeIn {
 		return nil
 	}
-	heard := &hearing{early: over || c.playback.stalled() || c.agenda.telling != nil && c.agenda.telling.card != nil, card: c.agenda.asked}
+	if !c.playback.awaited && c.playback.echoes(text, gap) {
+		// So late, it may be the person, taking up Claude's own words.
+		if gap >= shortEchoTail && c.playback.said != soundedLikeEcho {
+			c.agenda.putFirst(&news{text: soundedLikeEcho, urgent: true})
+		}
+		return nil
+	}
+	reading := c.agenda.reading()
+	heard := &hearing{early: over || c.playback.stalled() || reading != "", card: cmp.Or(reading, c.agenda.asked)}
 	if c.sounding() {
 		c.flush()
-	}
-	if n := c.agenda.telling; n != nil && n.card != nil {
-		heard.card = n.card.ID
 	}
 	c.finishTelling(false)
 	c.acting++

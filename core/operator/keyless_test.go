@@ -183,3 +183,22 @@ func TestWhichWordsAreForTheCard(t *testing.T) {
 		}
 	}
 }
+
+func TestWordsThatMayBeAnEchoAreNotDroppedInSilence(t *testing.T) {
+	simulate(t, func(t *testing.T, r *rig) {
+		const request = "run the full test suite"
+		r.result("r1", "Shall I "+request+"?")
+		r.synthesise()
+		r.wait(2 * time.Second)
+		r.utter(request)
+		r.did()
+		asked := r.synthesise()
+		holds(t, asked, "say it again")
+
+		r.wait(time.Duration(len(strings.Fields(asked))) * 300 * time.Millisecond)
+		r.utter(asked) // a slow speaker must not start a loop
+		equal(t, "things spoken", len(r.phone.now().spoken), 2)
+		r.utter(request)
+		r.did("send_to_claude " + request)
+	}, keyless)
+}

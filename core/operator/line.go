@@ -141,6 +141,9 @@ func isLoud(pcm []byte) bool {
 
 // hangUp leaves the link. The next is dialled at redial.
 func (m *model) hangUp() {
+	if m.up() {
+		m.wentDown = m.now
+	}
 	if m.line != nil {
 		m.line.close()
 		m.line = nil

@@ -10,6 +10,7 @@ import (
 	"voxa/core/operator/engine"
 	"voxa/core/operator/local"
 	"voxa/core/operator/spoken"
+	"voxa/core/secret"
 )
 
 const (
@@ -39,11 +40,17 @@ type model struct {
 	handle     string
 	failures   int
 	redial     time.Time
+	wentDown   time.Time
+	// apology asks for words that a link lost, and midSentence is whether it ended during them.
+	apology     *news
+	midSentence bool
 
 	ears
 	proposals []*proposal
 	// reads counts the tools run since the person last spoke.
 	reads int
+	// readAt is when the model last asked for Claude's output.
+	readAt time.Time
 
 	// The model's turn.
 	replying bool
@@ -79,6 +86,10 @@ func (m *model) receive(out engine.Output) {
 	m.unheardSince = time.Time{}
 	m.hear(out)
 	if out.Interrupted {
+		if m.byBrowser {
+			m.finishTelling(!m.sounding())
+			m.byBrowser = false
+		}
 		m.interrupted = true
 		m.flush()
 		m.settleTelling(false)
@@ -108,6 +119,7 @@ func (m *model) voice(out engine.Output) {
 	m.replied()
 	if len(out.Audio) > 0 {
 		m.replying, m.spoke, m.interrupted = true, true, false
+		m.agenda.asked = "" // a yes could now be meant for whatever the model says
 		m.playback.play(engine.Length(out.Audio, engine.SpeakerRate), m.now)
 		m.phone.Play(out.Audio)
 	}
@@ -156,6 +168,7 @@ func (m *model) endReply() {
 func (m *model) forgetTurn() {
 	m.spoke = m.generated // news that was cut short is told again
 	m.settleTelling(false)
+	m.accountForWords()
 	m.withdraw(func(*proposal) bool { return true })
 	m.endReply()
 	m.speaking, m.began, m.unheardSince = false, time.Time{}, time.Time{}
@@ -166,8 +179,9 @@ func (m *model) close() {
 	m.hangUp()
 }
 
+// record masks first, since the cut could take the beginning off a key.
 func (m *model) record(who, text string) {
-	m.history = spoken.Tail(m.history+who+": "+text+"\n", historySize)
+	m.history = spoken.Tail(m.history+who+": "+secret.Mask(text)+"\n", historySize)
 }
 
 func (m *model) expectReply() { m.replying, m.owedSince = true, m.now }
@@ -180,6 +194,9 @@ func (m *model) spokenTo() {
 
 func (m *model) advance() {
 	if m.up() {
+		if m.overflowed.Swap(false) {
+			m.apologise(true)
+		}
 		m.advanceProposals()
 		m.tell()
 		m.watch()

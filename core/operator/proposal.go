@@ -105,9 +105,8 @@ func (m *model) start(key string, effect tool.Effect, work func(context.Context)
 				return
 			}
 			m.record("A tool", reply.Reply)
-			if r.orphan && r.card == "" {
-				// The model has dropped the call, so the person would not learn what came of it.
-				m.agenda.putFirst(&news{text: reply.Reply, about: r})
+			if r.orphan {
+				m.tellOutcome(r)
 			}
 		})
 	})

@@ -101,12 +101,14 @@ func (r *rig) locked(do func()) {
 
 func (r *rig) addTools() {
 	type arguments struct {
-		Text   string `json:"text,omitempty"`
-		Target string `json:"target,omitempty"`
-		Last   int    `json:"last,omitempty"`
+		Text    string `json:"text,omitempty"`
+		Target  string `json:"target,omitempty"`
+		Last    int    `json:"last,omitempty"`
+		Command string `json:"command,omitempty"`
 	}
 	for name, effect := range map[string]tool.Effect{
 		"send_to_claude": tool.Dispatches, "queue_task": tool.Dispatches, "stop_claude": tool.Changes, "switch_session": tool.Changes, "read_session": tool.Reads,
+		"attach_terminal": tool.Changes, "claude_command": tool.Changes,
 	} {
 		r.opts.Tools.Add(tool.New(name, effect, func(ctx context.Context, _ tool.Caller, a arguments) (tool.Reply, error) {
 			var err error
@@ -118,7 +120,9 @@ func (r *rig) addTools() {
 				err = ctx.Err()
 			}
 			if err == nil {
-				r.locked(func() { r.done = append(r.done, strings.Join(strings.Fields(name+" "+a.Text+" "+a.Target), " ")) })
+				r.locked(func() {
+					r.done = append(r.done, strings.Join(strings.Fields(name+" "+a.Text+a.Command+" "+a.Target), " "))
+				})
 			}
 			return tool.Reply{Message: "Did " + name + "."}, err
 		}))

@@ -20,6 +20,7 @@ const (
 	sendToClaude    = "send_to_claude"
 	queueTask       = "queue_task"
 	resolveApproval = "resolve_approval"
+	claudeCommand   = "claude_command"
 	getCost         = "get_cost"
 )
 

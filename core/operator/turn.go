@@ -35,8 +35,8 @@ type turn struct {
 	replied bool
 	closed  bool
 	shown   bool
-	// tainted is set once the model has read Claude's output in this turn.
-	tainted bool
+	// accounted is set once a link has ended during this turn.
+	accounted bool
 
 	runs     []*run
 	dispatch *run
@@ -86,9 +86,9 @@ func (m *model) hear(out engine.Output) {
 }
 
 func (m *model) newTurn(timed bool) turn {
-	t := turn{id: event.NewID("u"), began: m.now, gap: m.now.Sub(m.playback.end()), timed: timed, card: m.agenda.asked}
-	if n := m.agenda.telling; n != nil && n.card != nil {
-		t.card, t.early = n.card.ID, true
+	t := turn{id: event.NewID("u"), began: m.now, gap: m.earliestSpeech().Sub(m.playback.end()), timed: timed, card: m.agenda.asked}
+	if reading := m.agenda.reading(); reading != "" {
+		t.card, t.early = reading, true
 	}
 	t.early = t.early || t.gap < 0 || m.playback.stalled()
 	return t
@@ -109,7 +109,7 @@ func (m *model) addWords(words string) {
 			next = m.newTurn(false)
 		}
 		t = &next
-		t.closed = t.began.Before(m.prompted) // late words from before the news cannot license a reply to it
+		t.closed = t.began.Before(m.prompted) || m.hearsFragment() // late words from before the news cannot license a reply to it
 		m.turns = append(m.turns[max(0, len(m.turns)-requestTurns+1):], t)
 	case m.parted:
 		words = " " + strings.TrimSpace(words)
@@ -165,6 +165,14 @@ func (m *model) openTurn() *turn {
 		return t
 	}
 	return nil
+}
+
+// tainted reports whether the model has read Claude's output since a turn began.
+func (m *model) tainted(t *turn) bool {
+	if !t.timed {
+		return m.readAt.After(t.began.Add(-lateTranscript))
+	}
+	return !m.readAt.Before(t.began)
 }
 
 // unspent is what the person has said lately that has not yet gone to Claude or answered a card.

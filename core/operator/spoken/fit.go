@@ -143,7 +143,10 @@ func plain(text string) string {
 	for i, word := range words {
 		switch {
 		case strings.Contains(word, "/"):
-			words[i] = patterns().path.ReplaceAllString(patterns().link.ReplaceAllString(word, "a link to $1"), "$1$2$3$4")
+			if strings.Contains(word, "://") {
+				word = patterns().link.ReplaceAllString(word, "a link to $1")
+			}
+			words[i] = patterns().path.ReplaceAllString(word, "$1$2$3$4")
 		case len(word) >= 32:
 			words[i] = patterns().digest.ReplaceAllString(word, "$1")
 		case word[0] == '(' && patterns().id.MatchString(word):
