@@ -124,15 +124,20 @@ func InstallHooks(ctx context.Context, cfg *config.Config, running Version) (cha
 	return settings.Install(SettingsFile(cfg), hooksFor(version, func(listener) hookEntry { return hookEntry{Command: command} }))
 }
 
-// UntilHooksLoad is how long a running Claude may still take to notice the last change to its settings.
+// HooksLoad is how long a running Claude may take to notice a change to its settings.
+const HooksLoad = 2500 * time.Millisecond
+
+// UntilHooksLoad is what is left of that since the last change.
 func UntilHooksLoad(cfg *config.Config) time.Duration {
-	const noticed = 2500 * time.Millisecond
 	info, err := os.Stat(SettingsFile(cfg))
 	if err != nil {
 		return 0
 	}
-	return min(noticed, time.Until(info.ModTime().Add(noticed)))
+	return min(HooksLoad, time.Until(info.ModTime().Add(HooksLoad)))
 }
+
+// MayMissHooks reports whether a release can miss a change to its settings in its first second, as 2.1.250 does.
+func MayMissHooks(running Version) bool { return !running.AtLeast(Tested) }
 
 // ReannounceHooks makes running Claudes read their settings again.
 func ReannounceHooks(cfg *config.Config) {

@@ -44,6 +44,7 @@ var recordedScreens = map[string]string{
 	"perm-with-draft":       "box | draft=half typed | yes:Yes | no:No",
 	"perm-with-pasted-text": "box | draft=no, do not do that | yes:Yes | no:No",
 	"plan":                  "yes:Yes, manually approve edits | no:No",
+	"plan-empty":            "1:Yes, and switch to default (ask each time) for this session | 2:No",
 	"plan-noplanfile":       "box",
 
 	"apikey":               "yes:Yes | no:No (recommended)",

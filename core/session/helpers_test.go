@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"voxa/core/claude"
 	"voxa/core/event"
 	"voxa/core/voxatest"
 )
@@ -128,4 +129,9 @@ func claudePID(h *voxatest.Home) int {
 	}
 	h.T.Fatal("no Claude is running")
 	return 0
+}
+
+// claudeSince sets apart what an older release, under `make test-latest`, is known to lack.
+func claudeSince(v *voxatest.Voxa, release string) bool {
+	return claude.ParseVersion(v.Run(v.Path("bin", "claude"), "--version")).AtLeast(claude.ParseVersion(release))
 }

@@ -125,10 +125,20 @@ func promptID(h hook.Message) string {
 	return fmt.Sprintf("c_%x", sum[:4])
 }
 
+// awaitHooks holds requests back until an attached Claude has loaded the hooks that gate it.
+func (s *session) awaitHooks(running claude.Version) {
+	wait := claude.UntilHooksLoad(s.m.Config)
+	if wait > 0 && claude.MayMissHooks(running) {
+		s.after(wait, func() { claude.ReannounceHooks(s.m.Config) })
+		wait += claude.HooksLoad
+	}
+	s.notReadyFor(wait)
+}
+
 // missHooks follows a request that an attached Claude finished without one hook.
 func (s *session) missHooks() {
 	switch s.hookless++; s.hookless {
-	case 1: // a Claude that was still starting misses the change
+	case 1:
 		claude.ReannounceHooks(s.m.Config)
 	case 3:
 		s.emit(event.Event{Type: event.TypeNotice, Text: fmt.Sprintf(

@@ -43,16 +43,18 @@ func TestSessionsAreKeptApart(t *testing.T) {
 func TestTrustDialogBecomesACard(t *testing.T) {
 	t.Parallel()
 	v := voxatest.NewHome(t).Start()
-	v.Answer(v.Call("make_dir", args{"path": "~/new/declined"}).Get("card").Str, event.No)
-	v.Events.Wait(event.TypeSessionClosed)
+	if claudeSince(v, "2.1.358") { // 2.1.250 cannot exit from this dialog without a network
+		v.Answer(v.Call("make_dir", args{"path": "~/new/declined"}).Get("card").Str, event.No)
+		v.Events.Wait(event.TypeSessionClosed)
+	}
 
 	started := v.Call("make_dir", args{"path": "~/new/trusted"})
 	v.Refused("send_to_claude", args{"text": "too early"}, "waits for your answer")
 	queued := v.Call("queue_task", args{"text": "when trusted"}).Get("request").Str
 	v.Kill()
 	v = v.Start()
-	c := openCard(v, "Trust this folder?")
-	if started.Get("status").Str != "waiting" || !strings.Contains(c.Detail, "new/trusted") {
+	c := openCard(v, "new/trusted")
+	if started.Get("status").Str != "waiting" || !strings.Contains(c.Options[0].Label, "trust this folder") {
 		t.Fatalf("started %s, with the card %+v", started, c)
 	}
 	v.Call("resolve_approval", args{"decision": "yes please"})
@@ -130,6 +132,7 @@ func TestSlashCommands(t *testing.T) {
 			if strings.Contains(s.Model.Last().Body, "quince") || s.Call("list_sessions", nil).Get("sessions.0.id").Str != s.id {
 				t.Fatal("clearing kept the conversation, or lost the session")
 			}
+			s.Ask("enough to compact")
 			s.Call("claude_command", args{"command": "compact"})
 			voxatest.Eventually(t, "the conversation is compacted", func() bool { return strings.Contains(s.Model.Last().Prompt, "summary") })
 			queued := s.Call("queue_task", args{"text": "after compacting"}).Get("request").Str

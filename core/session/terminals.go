@@ -171,7 +171,7 @@ func (m *Manager) Attach(ctx context.Context, target string) (Attached, error) {
 	if config.Env(t.claude.Env()).Get(hook.SessionVariable) == "" {
 		result.HooksAdded, result.HooksError = claude.InstallHooks(ctx, m.Config, t.claude.Entry.Version)
 	}
-	s.post(func() { s.notReadyFor(claude.UntilHooksLoad(m.Config)) })
+	s.post(func() { s.awaitHooks(t.claude.Entry.Version) })
 	result.Session = m.activate(s)
 	return result, nil
 }

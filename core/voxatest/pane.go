@@ -17,10 +17,17 @@ type Pane struct {
 // OpenClaude starts Claude as a person would: from a shell, in a tmux of their own.
 func (h *Home) OpenClaude(socket, dir string, flags ...string) Pane {
 	h.T.Helper()
+	p := h.StartClaude(socket, dir, flags...)
+	p.Shows("❯")
+	return p
+}
+
+// StartClaude is OpenClaude without the wait for its first screen.
+func (h *Home) StartClaude(socket, dir string, flags ...string) Pane {
+	h.T.Helper()
 	p := Pane{home: h, Socket: socket}
 	p.ID = h.Tmux(socket, "new-session", "-d", "-P", "-F", "#{pane_id}", "-x", "100", "-y", "40", "-c", dir, "bash", "--norc", "--noprofile")
 	p.Type(strings.Join(append([]string{h.Path("bin", "claude")}, flags...), " ") + "\r")
-	p.Shows("❯")
 	return p
 }
 

@@ -44,7 +44,8 @@ func TestRealConversationsAreFoundAndPricedLikeClaude(t *testing.T) {
 		voxatest.Must(t, err)
 		live := h.Path(id + extension)
 		h.Write(live, strings.ReplaceAll(string(recorded), `"cost-state"`, `"not-yet"`))
-		for path, estimated := range map[string]bool{found[0].Path: false, live: true} {
+		priced := strings.Contains(string(recorded), `"cost-state"`) // older releases never write it
+		for path, estimated := range map[string]bool{found[0].Path: !priced, live: true} {
 			got, err := NewMeter(path, nil).Read()
 			if err != nil || got.Usage != replies(1, false).Usage || got.Estimated != estimated || got.USD < usd*0.98 || got.USD > usd*1.02 {
 				t.Errorf("%v: %+v, %v; Claude says $%v", c.flags, got, err, usd)

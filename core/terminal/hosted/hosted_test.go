@@ -160,6 +160,10 @@ func TestAManagedSessionHasJobsAndCannotAttach(t *testing.T) {
 	id, _ := v.Open("app")
 	script := fmt.Sprintf("%q attach; sleep 600", voxatest.Program(t, "voxa"))
 	v.Model.On("start it", voxatest.Use("mcp__voxcaster__pty_spawn", voxatest.Args{"command": "sh", "args": []string{"-c", script}, "title": "nosy"}))
+	voxatest.Eventually(t, "Claude has connected to the server", func() bool {
+		v.Ask("are the tools there?")
+		return strings.Contains(v.Model.Last().Body, "pty_spawn")
+	})
 	v.Send("start it")
 	v.Answer(v.Events.Card().ID, event.Yes) // the gate holds it first
 	if job := v.Events.Wait(event.TypeJob).Job; job.Session != id {
