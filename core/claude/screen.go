@@ -18,6 +18,8 @@ type Screen struct {
 	Busy  bool
 	// Plain is set for a capture with no colours, in which a suggestion looks like a draft.
 	Plain bool
+	// Setup is set on the screens of a first run, which choose a theme and sign in.
+	Setup bool
 	// Dialog is set when Claude offers a choice.
 	Dialog *Dialog
 	// Hint is the last line of the conversation.
@@ -52,6 +54,7 @@ func ParseScreen(capture string) (s Screen) {
 	top, bottom := findBox(lines)
 	if top < 0 {
 		s.Dialog, s.Hint = parseDialog(lines), lastWords(lines)
+		s.Setup = slices.ContainsFunc(lines, func(line string) bool { return strings.HasPrefix(line, "Welcome to Claude Code") })
 		if s.Dialog != nil {
 			s.Hint = s.Dialog.Title
 		}

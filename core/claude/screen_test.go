@@ -15,7 +15,7 @@ func summary(s Screen) string {
 	for _, part := range []struct {
 		set  bool
 		word string
-	}{{s.Box, "box"}, {s.Busy, "busy"}, {s.Shell, "shell"}, {s.Draft != "", "draft=" + s.Draft}} {
+	}{{s.Box, "box"}, {s.Busy, "busy"}, {s.Shell, "shell"}, {s.Setup, "setup"}, {s.Draft != "", "draft=" + s.Draft}} {
 		if part.set {
 			parts = append(parts, part.word)
 		}
@@ -30,7 +30,7 @@ func summary(s Screen) string {
 }
 
 var recordedScreens = map[string]string{
-	"agents-view": "draft=describe a task for a new session", "onboarding": "", "rewind-menu": "",
+	"agents-view": "draft=describe a task for a new session", "onboarding": "setup", "rewind-menu": "",
 
 	"api-400": "box", "api-401": "box", "api-429": "box", "api-529": "box", "background-shell": "box", "draft-stashed": "box",
 	"fake-prompt": "box", "http-hook-down": "box", "idle": "box", "idle-bypass": "box", "idle-named": "box", "inbox-message": "box",

@@ -134,6 +134,8 @@ func (s *session) warmingUp() bool { return s.starting || time.Now().Before(s.re
 // busy is the guard that allows one task at a time.
 func (s *session) busy() error {
 	switch {
+	case s.needsSetup():
+		return fmt.Errorf("%s %w on its start; %s, or queue this for later", s.name(), ErrBusy, SetupCure)
 	case s.waiting():
 		return fmt.Errorf("%s %w and waits for your answer; answer its card or say stop, or queue this for later", s.name(), ErrBusy)
 	case s.working || s.shell || s.warmingUp() || s.entry.Activity > claude.Idle || (s.Current != nil && !s.awaitsAgents):

@@ -38,7 +38,7 @@ func (s *session) watchScreen() {
 		return
 	}
 	pause := 100 * time.Millisecond
-	if waited := time.Since(s.entry.Since); s.dialog != nil || (!s.starting && waited > hookGrace) {
+	if waited := time.Since(s.entry.Since); s.dialog != nil || s.needsSetup() || (!s.starting && waited > hookGrace) {
 		pause = min(max(waited/10, 300*time.Millisecond), 2*time.Second)
 	}
 	s.looking = true
@@ -63,6 +63,7 @@ func (s *session) look() {
 	if !registered {
 		s.believeScreen(screen)
 	}
+	s.stalled = screen.Dialog == nil && (screen.Setup || min(time.Since(s.trackedAt), time.Since(s.promptsEnded)) > startLimit)
 	if d := s.dialog; d != nil && (!d.Same(screen.Dialog) || !d.since.Equal(s.entry.Since)) {
 		s.closeDialog(answeredAtKeyboard)
 	}

@@ -17,11 +17,16 @@ import (
 	"voxa/core/terminal"
 )
 
+// SetupCure is what to do about a Claude that does not come up, as on its first run.
+const SetupCure = "sign in or finish its set-up in its terminal"
+
 // Started describes a session that has just been started or moved.
 type Started struct {
 	event.Session
 	// Card is the start-up dialog that Claude waits on, if any.
 	Card *event.Card
+	// Unready is set when it shows neither that nor its input box.
+	Unready bool
 	// Window is set when a terminal window has been opened on it, and WindowError when that failed.
 	Window      bool
 	WindowError error
@@ -110,13 +115,14 @@ func (s *session) started(ctx context.Context, launch func() error) (Started, er
 	if err := s.live(launch); err != nil {
 		return Started{}, err
 	}
-	s.await(ctx, startLimit, func() bool { return !s.starting || s.dialog != nil })
+	s.await(ctx, startLimit, func() bool { return !s.starting || s.waiting() })
 	var result Started
 	if err := s.do(func() error {
 		if s.dialog != nil {
 			c, _ := s.m.Cards.Get(s.dialog.card)
 			result.Card = &c
 		}
+		result.Unready = s.starting && s.dialog == nil
 		return nil
 	}); err != nil {
 		return Started{}, err
@@ -135,7 +141,7 @@ func (s *session) started(ctx context.Context, launch func() error) (Started, er
 // launch starts the process. If it cannot, the session ends.
 func (s *session) launch(resume string) error {
 	s.turn, s.delivery, s.entry = turn{rest: event.Idle}, delivery{}, claude.Entry{}
-	s.term, s.headless, s.hooked, s.looking = nil, nil, false, false
+	s.term, s.headless, s.hooked, s.looking, s.stalled = nil, nil, false, false, false
 	s.Conversation, s.Transcript, s.Settled = "", "", time.Now()
 	s.starting, s.Ephemeral = s.Kind != event.Drive, s.Kind == event.Drive || s.m.Host.Ephemeral()
 

@@ -38,6 +38,8 @@ type session struct {
 	entry claude.Entry
 	// hooked is set once a hook has been heard; starting, until Claude first shows its box.
 	hooked, starting bool
+	// stalled is set when a start shows neither a box nor a dialog, and will not go on by itself.
+	stalled bool
 	// hookless counts the requests that it has finished without one.
 	hookless int
 	turn
@@ -224,8 +226,10 @@ func (s *session) status() event.Status {
 
 // waiting reports whether Claude needs the person. The registry lags behind a turn's end.
 func (s *session) waiting() bool {
-	return len(s.prompts) > 0 || s.dialog != nil || (s.entry.Activity == claude.Waiting && s.entry.Since.After(s.promptsEnded))
+	return len(s.prompts) > 0 || s.dialog != nil || s.needsSetup() || (s.entry.Activity == claude.Waiting && s.entry.Since.After(s.promptsEnded))
 }
+
+func (s *session) needsSetup() bool { return s.starting && s.stalled }
 
 func (s *session) publish() {
 	if s.PID == 0 {

@@ -40,6 +40,19 @@ func TestSessionsAreKeptApart(t *testing.T) {
 	}
 }
 
+func TestAClaudeThatWasNeverSetUpIsNotCalledReady(t *testing.T) {
+	t.Parallel()
+	h := voxatest.NewHome(t)
+	h.Write(".claude.json", "{}")
+	h.Setenv("HTTPS_PROXY=" + h.Model.URL) // a first run checks its connection
+	v := h.Start()
+	started := v.Call("new_session", args{"path": h.Project("app")})
+	if started.Get("status").Str != "waiting" || !strings.Contains(started.Get("message").Str, "not ready; sign in") {
+		t.Fatalf("started %s", started)
+	}
+	v.Refused("send_to_claude", args{"text": "too early"}, "finish its set-up")
+}
+
 func TestTrustDialogBecomesACard(t *testing.T) {
 	t.Parallel()
 	v := voxatest.NewHome(t).Start()

@@ -53,18 +53,21 @@ func (t readingTools) status(_ context.Context, _ Caller, args targetArgs) (stat
 	}
 	switch {
 	case s.Status == event.Waiting && len(result.Cards) > 0:
-		result.Message = fmt.Sprintf("%s is waiting for you: %s", s.Name, result.Cards[0].Title)
+		result.Message = fmt.Sprintf("%s is waiting for you: %s", s.Name, phrase.Ended(result.Cards[0].Title))
 		if c := result.Cards[0]; c.Format == event.FormatCommand {
 			result.Message += " " + brief(c.Detail, 300)
 		}
 	case s.Status == event.Waiting:
-		result.Message = s.Name + " is waiting in a dialog."
+		result.Message = s.Name + " is waiting for you in its terminal."
 	case s.Status == event.Working:
 		result.Message = fmt.Sprintf("%s is working. %s.", s.Name, cmp.Or(s.Step, "It is thinking"))
 	case s.Status == event.Finished:
 		result.Message = fmt.Sprintf("%s has finished. It said: %s", s.Name, brief(last.Text, 300))
 	case s.Status == event.Errored:
 		result.Message = fmt.Sprintf("%s hit an error: %s", s.Name, brief(last.Text, 300))
+	}
+	if s.Queued > 0 {
+		result.Message = phrase.Ended(result.Message)
 	}
 	if s.Paused != "" {
 		result.Message += fmt.Sprintf(" Its queue of %s is waiting: %s.", phrase.Count(s.Queued, "task"), s.Paused)

@@ -136,7 +136,9 @@ func (t sessionTools) inFolder(run func(context.Context, string) (startResult, e
 func announce(s session.Started, err error) (startResult, error) {
 	result := startResult{about: describe(s.Session, "Claude is ready in %s.", s.Name), Attach: hook.ShellWords(s.Watch)}
 	if s.Card != nil {
-		result.Card, result.Message = s.Card.ID, fmt.Sprintf("Claude has started in %s, and asks: %s", s.Name, s.Card.Title)
+		result.Card, result.Message = s.Card.ID, fmt.Sprintf("Claude has started in %s, and asks: %s", s.Name, phrase.Ended(s.Card.Title))
+	} else if s.Unready {
+		result.Message = fmt.Sprintf("Claude has started in %s, but is not ready; %s.", s.Name, session.SetupCure)
 	}
 	if s.WindowError != nil {
 		result.Message += fmt.Sprintf(" No window opened: %v.", s.WindowError)
