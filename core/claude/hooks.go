@@ -1,12 +1,16 @@
 package claude
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"time"
+
+	"github.com/google/renameio/v2"
 
 	"voxa/core/claude/hook"
 	"voxa/core/claude/settings"
@@ -79,9 +83,23 @@ func hookProgram(cfg *config.Config) (string, error) {
 	return "", errors.New("voxa-hook was not found beside voxa; install Voxa again")
 }
 
+// LinkHook points the name by which Claude runs voxa-hook at this Voxa's copy, so
+// that running sessions stay gated when Voxa is moved or upgraded.
+func LinkHook(cfg *config.Config) (link string, err error) {
+	program, err := hookProgram(cfg)
+	link = cfg.Path("voxa-hook")
+	if target, _ := os.Readlink(link); err != nil || target == program {
+		return link, err
+	}
+	if err := cmp.Or(os.MkdirAll(cfg.Home, 0o700), renameio.Symlink(program, link)); err != nil {
+		return link, fmt.Errorf("cannot set up Voxa's hooks (%w); check the disk's free space and permissions", err)
+	}
+	return link, nil
+}
+
 // managedHooks is the hooks table for a Claude that Voxa starts.
 func managedHooks(cfg *config.Config, version Version, headless bool) (map[string][]any, error) {
-	program, err := hookProgram(cfg)
+	program, err := LinkHook(cfg)
 	table := map[string][]any{}
 	for _, h := range hooksFor(version, func(l listener) hookEntry {
 		e := hookEntry{Command: program, Args: []string{cfg.Home, hook.ManagedFlag}}
@@ -107,7 +125,7 @@ func SettingsFile(cfg *config.Config) string { return filepath.Join(cfg.ClaudeDi
 // InstallHooks adds Voxa's hooks to the person's Claude settings, for the sessions
 // that it attaches to. running is the version of such a session, if it is known.
 func InstallHooks(ctx context.Context, cfg *config.Config, running Version) (changed bool, err error) {
-	program, err := hookProgram(cfg)
+	program, err := LinkHook(cfg)
 	if err != nil {
 		return false, err
 	}

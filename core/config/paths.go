@@ -12,7 +12,7 @@ import (
 const maxSocketPath = 100
 
 // OwnFiles are patterns for all that Voxa makes in its home.
-var OwnFiles = []string{"config.toml", "control.sock", "voxa.db*", "voxa.lock", "log.jsonl*", "app.log", "driven", "relay"}
+var OwnFiles = []string{"config.toml", "control.sock", "voxa.db*", "voxa.lock", "log.jsonl*", "app.log", "driven", "voxa-hook", "relay"}
 
 // Path names a file in Voxa's home.
 func (c *Config) Path(elem ...string) string {

@@ -72,6 +72,30 @@ func TestInstalledHooksAreSilentAndHarmless(t *testing.T) {
 	}
 }
 
+func TestSessionsStayGatedWhenVoxaMoves(t *testing.T) {
+	t.Parallel()
+	h := voxatest.NewHome(t)
+	h.Write("code/own/src/main.go", "package main\n")
+	h.Write("code/managed/src/main.go", "package main\n")
+	h.WriteJSON(".claude/settings.json", args{"permissions": args{"defaultMode": "default", "allow": []string{"Bash"}}})
+	h.Install()
+	v := h.Start()
+	v.OpenClaude("mine", h.Project("own"))
+	v.Call("attach_terminal", nil)
+	v.Open("managed")
+
+	v.Kill()
+	h.Installed = h.Path("moved")
+	h.Run("sh", "-c", "mkdir moved && mv bin/voxa* moved")
+	s := scene{Voxa: h.Start()}
+	for _, name := range []string{"own", "managed"} {
+		s.Model.On("tidy "+name, voxatest.Bash("rm -rf src"), voxatest.Say("Kept "+name))
+		s.Call("send_to_claude", args{"text": "tidy " + name, "target": name})
+		s.declineDanger("rm -rf src")
+		told(s.Voxa, "Kept "+name)
+	}
+}
+
 func TestSessionWithNoHooks(t *testing.T) {
 	t.Parallel()
 	v := voxatest.NewHome(t).Start()

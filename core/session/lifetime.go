@@ -58,6 +58,9 @@ func (s *session) restore() {
 	s.endedAt = s.Settled // the registry may still trail a turn that has only just been told
 	s.starting = s.Conversation == "" && s.Kind == event.Managed
 	s.observe(s.PID, s.m.registry.Read(s.PID))
+	if s.Kind == event.Attached {
+		s.awaitHooks(s.entry.Version)
+	}
 	s.catchUp()
 	if r := s.Current; r != nil && r.State == event.Queued {
 		s.after(transcriptLag, func() { s.recoverUnconfirmed(r) })

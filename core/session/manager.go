@@ -89,6 +89,11 @@ func New(ctx context.Context, options Options) (*Manager, error) {
 	for _, s := range m.sessions {
 		s.announceRestored()
 	}
+	if len(records) > 0 {
+		if _, err := claude.LinkHook(m.Config); err != nil {
+			slog.Error("running sessions may have no hooks", "error", err)
+		}
+	}
 	for _, pid := range m.driven.Marked() {
 		if _, alive := proc.Get(pid); !alive {
 			m.driven.Unmark(pid)
