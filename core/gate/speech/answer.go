@@ -38,6 +38,8 @@ func IsAnswer(text string) bool {
 // A reading is an utterance of which one language knows every word.
 type reading struct {
 	said replies
+	// firm means that one of its phrases approves and can mean nothing else.
+	firm bool
 	// numbers and labels are the options that it names.
 	numbers []sense
 	labels  []int
@@ -60,6 +62,11 @@ func (r reading) decision() string {
 	return event.Yes
 }
 
+// onlyAcknowledges finds "oh, okay" and "that's all right, thanks".
+func (r reading) onlyAcknowledges() bool {
+	return r.said&mild != 0 && r.said&softening != 0 && !r.firm && r.said&(sayAlways|lasting|sayNo) == 0 && len(r.numbers)+len(r.labels) == 0
+}
+
 // readings reads text in each language that it could be in. A question, or a phrase that any of them finds unclear, has none.
 func readings(text string, labels *lexicon) (list []reading) {
 	if len(text) > maxAnswer || isSpanishCondition(text) {
@@ -71,7 +78,7 @@ func readings(text string, labels *lexicon) (list []reading) {
 	}
 	for _, l := range candidates(text) {
 		r, whole := l.readAnswer(text, labels)
-		if whole && r.said&(unclear|joining) != 0 {
+		if whole && (r.said&(unclear|joining) != 0 || r.onlyAcknowledges()) {
 			return nil
 		}
 		if whole {
@@ -112,9 +119,10 @@ func (l *language) readAnswer(text string, labels *lexicon) (r reading, whole bo
 		case m.sense.number > 0:
 			r.numbers = append(r.numbers, m.sense)
 		}
-		if m.sense.reply != polite {
+		if m.sense.reply&^softening != polite {
 			r.said &^= joining
 		}
+		r.firm = r.firm || m.sense.reply&(sayYes|mild) == sayYes
 		r.said, at = r.said|m.sense.reply, m.end
 	}
 	return r, true

@@ -146,14 +146,16 @@ const (
 )
 
 // replies are the parts of an answer.
-type replies uint16
+type replies uint32
 
 const (
 	sayYes replies = 1 << iota
 	sayAlways
 	sayNo
-	agreeing // goes with a yes, but is none alone
-	lasting  // turns a yes into always
+	agreeing  // goes with a yes, but is none alone
+	mild      // a yes that can also mean "I see" or "leave it"
+	softening // "oh", "thanks": gives a mild yes that other meaning
+	lasting   // turns a yes into always
 	once
 	polite
 	joining // "and", "um": an utterance that ends on one is unfinished
@@ -199,7 +201,7 @@ func senseNames() map[string]sense {
 		names[name] = sense{role: r}
 	}
 	for name, r := range map[string]replies{
-		"yes": sayYes, "always": sayAlways, "no": sayNo, "agreeing": agreeing, "lasting": lasting, "once": once, "polite": polite, "joining": joining,
+		"yes": sayYes, "always": sayAlways, "no": sayNo, "agreeing": agreeing, "mild": mild, "softening": softening, "lasting": lasting, "once": once, "polite": polite, "joining": joining,
 		"unclear": unclear, "option": option, "padding": padding, "ordinal": ordinal, "last": last, "every": every, "both": both, "own-words": ownWords,
 	} {
 		names[name] = sense{reply: r}

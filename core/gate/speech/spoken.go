@@ -22,6 +22,7 @@ var heardAs = [][2]string{
 	{"git restore", "get restore"},
 	{"git stash", "get stash"},
 	{"git branch dash", "get branch dash"},
+	{"git branch dash D", "get branch dash {capital|uppercase|big} d"},
 	{"sudo", "sue do|su do"},
 	{"sudo rm", "pseudo {rm|r m}"},
 	{"kubectl", "{cube|kube|koob} {control|cuddle|cuttle|ctl|c t l}|cubectl"},
