@@ -120,13 +120,17 @@ func permissionCard(p hook.Payload, input gjson.Result, rules gate.Context) even
 		if p.Tool != "Bash" { // its other arguments, such as the folder, matter too
 			c.Detail += "\n# " + input.Get("@ugly").Raw
 		}
-		c = WithVerdict(c, command.Judge(rules))
 	case (p.Tool == "Edit" || p.Tool == "Write") && path != "":
 		c.Title, c.Detail, c.Format = fmt.Sprintf("%s %s?", p.Tool, shortPath(path, rules.Project)), fileDiff(p.Tool, path, input), event.FormatDiff
 	default:
 		var pretty bytes.Buffer
 		_ = json.Indent(&pretty, p.Input, "", "  ")
 		c.Title, c.Detail = fmt.Sprintf("Use %s?", toolName(p.Tool)), pretty.String()
+	}
+	if verdict := p.Judge(rules); runs {
+		c = WithVerdict(c, verdict)
+	} else if verdict.Hold {
+		c.Danger, c.Title = verdict.Reason, "Careful: this "+verdict.Reason+". "+c.Title
 	}
 	c.Title, c.Detail = Visible(c.Title), Visible(c.Detail)
 	return c

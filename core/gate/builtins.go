@@ -65,6 +65,9 @@ func (j *judge) changeDir(c call) {
 	default:
 		target = j.resolve(target)
 	}
+	if j.ctx.Turn != nil && !j.started && j.stayedIn == "" && j.isMissing(target) {
+		j.stayedIn = j.dir
+	}
 	if j.previousDir = j.dir; c.name == "popd" {
 		j.previousDir = ""
 	}

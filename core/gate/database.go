@@ -2,6 +2,7 @@ package gate
 
 import (
 	"path"
+	"slices"
 	"strings"
 )
 
@@ -94,7 +95,7 @@ func (j *judge) databaseClient(c call) {
 			return
 		}
 		for _, text := range append(c.args.values(sqlOptions), c.args...) {
-			if strings.ContainsAny(text, " \n") {
+			if strings.ContainsAny(text, " \n") || isUnknown(text) {
 				j.sql(text)
 			}
 		}
@@ -122,9 +123,48 @@ func (j *judge) redis(command arguments) {
 	}
 }
 
-// destructiveFile follows unknownOutput for the content of a SQL file whose name says that it erases.
+// destructiveFile follows unknownOutput for SQL that erases, going by the name of its file or by the code that builds it.
 const destructiveFile = "erasing"
 
 func isDestructiveSQLFile(file string) bool {
 	return strings.HasSuffix(file, ".sql") && !strings.Contains(file, "migrat") && mentions(path.Base(file), "drop wipe truncate reset purge nuke")
+}
+
+// generatesErasingSQL reports whether a program builds statements that erase data, for a client to run.
+func generatesErasingSQL(c call) bool {
+	switch _, inlineOptions := languageOf(c.name); {
+	case c.name == "sed" || c.name == "gsed":
+		return slices.ContainsFunc(c.args, func(script string) bool {
+			if len(script) < 2 || script[0] != 's' {
+				return false
+			}
+			return spellsErasingSQL("'" + arguments(strings.Split(script, script[1:2])).at(2))
+		})
+	case inlineOptions != "", listed(c.name, sqlClients), listed(c.name, "awk gawk jq"):
+		return spellsErasingSQL(c.args.joined()) || spellsErasingSQL(c.stdin)
+	}
+	return false
+}
+
+// spellsErasingSQL reports whether a string in some code starts a statement that erases data.
+func spellsErasingSQL(code string) bool {
+	code = strings.ToLower(code)
+	for {
+		quote := strings.IndexAny(code, "'\"`")
+		if quote < 0 {
+			return false
+		}
+		code = code[quote+1:]
+		statement, _, _ := strings.Cut(code[:min(len(code), maxExpression)], ";")
+		verb, rest, _ := strings.Cut(statement, " ")
+		if verb == "truncate" || verb == "drop" && matches(rest, "table* database* schema*") || verb == "delete" && strings.HasPrefix(rest, "from") && !hasOwnCondition(rest) {
+			return true
+		}
+	}
+}
+
+// hasOwnCondition tells the WHERE of a statement being built from that of the query that builds it.
+func hasOwnCondition(statement string) bool {
+	before, _, found := strings.Cut(statement, " where ")
+	return found && !strings.Contains(before, " from ")
 }

@@ -89,6 +89,7 @@ func (j *judge) remove(name string, recursive bool) {
 		if (recursive || folder != file) && j.holdsSource(folder) {
 			j.hold(j.deletion(file) + ", where Git tracks files")
 		}
+	case recursive && j.isOwnScratch(folder) && !j.isPrecious(file):
 	case hasGlob(file):
 		if recursive && !listed(path.Ext(file), fileExtensions) || j.sweeps(file) {
 			j.hold(j.deletion(file))

@@ -11,10 +11,23 @@ import (
 // Context is where a command would run, and the person's own rules.
 type Context struct {
 	// Dir is the working folder. Project is the session's folder, which counts as data wherever it lies.
-	Dir, Project, Home, VoxaHome, ClaudeDir string
+	Dir       string `json:"Dir"`
+	Project   string `json:"Project"`
+	Home      string `json:"Home"`
+	VoxaHome  string `json:"VoxaHome"`
+	ClaudeDir string `json:"ClaudeDir"`
+	// Policy is the file of rules for PTY jobs, if there is one.
+	Policy string `json:"Policy,omitempty"`
 	// TempDirs adds to the system's usual temporary folders. Allow and Hold are globs over one command.
-	TempDirs, Allow, Hold []string
+	TempDirs []string `json:"TempDirs"`
+	Allow    []string `json:"Allow"`
+	Hold     []string `json:"Hold"`
+	// Turn is nil for a command that is only being tried out.
+	Turn Turn `json:"-"`
 }
+
+// PolicyVariable names the file of rules for PTY jobs.
+const PolicyVariable = "VOXCASTER_POLICY"
 
 // NewContext describes a command that runs in dir, for a session whose folder is project (or dir, when empty).
 func NewContext(cfg *config.Config, dir, project string) Context {
@@ -23,7 +36,7 @@ func NewContext(cfg *config.Config, dir, project string) Context {
 	}
 	c := Context{
 		Dir: dir, Project: project, Home: cfg.UserHome, VoxaHome: cfg.Home, ClaudeDir: cfg.ClaudeDir(),
-		Allow: cfg.GateAllow, Hold: cfg.GateHold,
+		Policy: cfg.Expand(cfg.Env.Get(PolicyVariable)), Allow: cfg.GateAllow, Hold: cfg.GateHold,
 	}
 	if temp := cfg.Env.Get("TMPDIR"); path.IsAbs(temp) {
 		c.TempDirs = []string{path.Clean(temp)}
@@ -57,6 +70,13 @@ func Argv(argv []string, c Context) Verdict {
 func Typed(text string, c Context) Verdict {
 	j := newJudge(c, ordinary)
 	j.typed(text)
+	return j.verdict
+}
+
+// Edit judges a tool's change to one file. Only Voxa's own files, and those that keep its hooks, hold.
+func Edit(file string, c Context) Verdict {
+	j := newJudge(c, ordinary)
+	j.edit(file)
 	return j.verdict
 }
 

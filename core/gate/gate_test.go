@@ -76,7 +76,7 @@ func TestReasonsArePlain(t *testing.T) {
 		"find src -name '*.ts' -delete":    "deletes everything named *.ts in src",
 		"git restore src":                  "throws away uncommitted changes in src",
 		"psql -c 'DROP TABLE IF EXISTS a'": "deletes the table a",
-		"rm -rf $'a\\nb\\x1b'":             "deletes a b  and everything in it",
+		"rm -rf $'x\\ny\\x1b'":             "deletes x y  and everything in it",
 		"echo 'oops":                       "cannot be read as a shell command, so it cannot be checked",
 	} {
 		if got := gate.Command(text, app).Reason; got != want {

@@ -2,6 +2,7 @@ package gate
 
 import (
 	"path"
+	"slices"
 	"strings"
 )
 
@@ -12,6 +13,9 @@ const (
 	rewritesHistory = "rewrites the repository's whole history"
 	dropsLostWork   = "removes Git's means of recovering lost commits"
 )
+
+// gitOptions are git's own options that take a value.
+const gitOptions = "-C -c --git-dir --work-tree --namespace"
 
 // gitDiscards lose what is only in this repository, so they pass in a temporary clone.
 var gitDiscards = []tool{
@@ -63,7 +67,7 @@ var gitTools = []tool{
 
 // git judges what depends on paths, and returns the call without git's own options, for the tables.
 func (j *judge) git(c call) call {
-	command := c.args.afterOptions("-C -c --git-dir --work-tree --namespace")
+	command := c.args.afterOptions(gitOptions)
 	options := c.args[:len(c.args)-len(command)]
 	c.args = command
 	j.subshell(func() {
@@ -79,18 +83,24 @@ func (j *judge) git(c call) call {
 				j.script(strings.TrimPrefix("git "+alias, "git !"), "")
 			}
 		}
-		j.gitOnPaths(command.at(0), command.from(1))
+		j.unsettled = j.unsettled || options.has("--git-dir --work-tree")
+		j.gitOnPaths(command.at(0), command.from(1), c.stdin)
 	})
+	j.unsettled = j.unsettled || !listed(command.at(0), "status diff log show grep clone init checkout")
 	return c
 }
 
-func (j *judge) gitOnPaths(subcommand string, args arguments) {
+func (j *judge) gitOnPaths(subcommand string, args arguments, stdin string) {
 	switch subcommand {
+	case "apply":
+		if !args.has("--check --stat --numstat --cached") {
+			j.patch(args, stdin)
+		}
 	case "checkout":
 		j.checkout(args)
 	case "restore":
 		if (!args.has("-S --staged") || args.has("-W --worktree")) && !args.has("-p --patch --ours --theirs") {
-			j.discard(args.operands("-s --source"))
+			j.discard(args.operands("-s --source"), !args.has("-s --source -S --staged"))
 		}
 	case "clean":
 		if !args.has("-n -i --interactive") {
@@ -126,14 +136,14 @@ func (j *judge) checkout(args arguments) {
 	}
 	for i, arg := range args {
 		if arg == "--" {
-			j.discard(args[i+1:])
+			j.discard(args[i+1:], len(args[:i].operands("")) == 0)
 			return
 		}
 	}
 	operands := args.operands("")
 	for i, name := range operands {
 		if i > 0 && !listed(path.Ext(operands[0]), fileExtensions) || j.isPathspec(name) {
-			j.discard([]string{name})
+			j.discard([]string{name}, j.isPathspec(operands[0]))
 		}
 	}
 }
@@ -147,12 +157,38 @@ func (j *judge) isPathspec(name string) bool {
 	return !j.canSee(file) && listed(path.Ext(name), fileExtensions)
 }
 
-func (j *judge) discard(names []string) {
+// discard judges restoring files, from the index or else from a commit, which loses staged changes too.
+func (j *judge) discard(names []string, fromIndex bool) {
 	for _, name := range names {
-		if file := j.resolve(strings.TrimPrefix(name, ":/")); !j.disposable(file) {
+		file := j.resolve(strings.TrimPrefix(name, ":/"))
+		if !j.disposable(file) && (!fromIndex || strings.HasPrefix(name, ":") || !j.hasNothingToLose(file)) {
 			j.hold(discardsWork + " in " + j.spoken(wholeFolder(file)))
 		}
 	}
+}
+
+// uncommittedDiff follows unknownOutput for what `git diff` prints about the working folder.
+const uncommittedDiff = "uncommitted"
+
+// patch judges undoing the working folder's own diff. One that was saved to a file can be applied again.
+func (j *judge) patch(args arguments, stdin string) {
+	for _, arg := range args {
+		if within(arg, "/dev/fd") {
+			stdin += j.read(arg)
+		}
+	}
+	if args.has("-R --reverse") && !args.rehearses() && strings.Contains(stdin, unknownOutput+uncommittedDiff) {
+		j.hold(discardsWork)
+	}
+}
+
+// diffsWorkingFolder tells `git diff HEAD` from a diff between two commits.
+func (j *judge) diffsWorkingFolder(args arguments) bool {
+	if i := slices.Index(args, "--"); i >= 0 {
+		args = args[:i]
+	}
+	commits := slices.DeleteFunc(args.operands(""), func(name string) bool { return j.isPathspec(name) || listed(path.Ext(name), fileExtensions) })
+	return len(commits) < 2 && !commits.include("*..* *^!")
 }
 
 func (j *judge) clean(names []string) {

@@ -17,6 +17,7 @@ const (
 	queryRunners = "*.execute *.executescript *.exec *.query *.run *.raw *.$executeRaw* *.$queryRaw* *.statement *.unprepared *.exec_driver_sql *.prepare"
 	fileWriters  = "open *.writeFile* writeFile* *.appendFile* File.write File.open file_put_contents *.write_text *.write_bytes"
 	evaluators   = "exec eval"
+	signallers   = "kill os.kill process.kill Process.kill posix_kill"
 
 	// erasingCalls need no argument to erase a table or more.
 	erasingCalls = `*.dropDatabase *.drop_database *.drop_all *.dropAllTables *.drop_collection *.dropCollection *.flushall *.flushdb
@@ -118,7 +119,7 @@ type program struct {
 }
 
 func (p *program) call(i int) {
-	if !p.is(i+1, "(") && !p.isKind(i+1, stringToken) && !matches(p.tokens[i].text, "*_all rm_r* unlink drop") {
+	if !p.is(i+1, "(") && !p.isKind(i+1, stringToken) && !matches(p.tokens[i].text, "*_all rm_r* unlink drop kill") {
 		return
 	}
 	name, start := p.dottedName(i)
@@ -139,6 +140,8 @@ func (p *program) call(i int) {
 		if !strings.HasSuffix(name, "open") || slices.ContainsFunc(args[min(len(first), len(args)):], isWriteMode) {
 			p.guardSelf(p.resolve(p.withHome(p.value(first, 0))), false)
 		}
+	case signalsEveryProcess(name, args):
+		p.hold(killsMany)
 	case name == "os.chdir" || name == "process.chdir" || name == "Dir.chdir":
 		p.dir = p.resolve(p.withHome(p.value(first, 0)))
 	case listed(name, evaluators) && slices.ContainsFunc(args, func(t token) bool { return t.kind == nameToken && listed(t.text, "urlopen requests httpx fetch") }):
@@ -166,6 +169,20 @@ func (p *program) dataCall(name string, args []token) {
 			}
 		}
 	}
+}
+
+// signalsEveryProcess finds a kill with -1 among its arguments.
+func signalsEveryProcess(name string, args []token) bool {
+	if !listed(name, signallers) {
+		return false
+	}
+	for arg := firstArgument(args); len(arg) > 0; arg = firstArgument(args) {
+		if slices.Equal(arg, []token{{markToken, "-"}, {nameToken, "1"}}) {
+			return true
+		}
+		args = args[min(len(args), len(arg)+1):]
+	}
+	return false
 }
 
 func isWriteMode(t token) bool {

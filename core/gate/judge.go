@@ -45,11 +45,14 @@ type judge struct {
 	made        []string          // folders that the command has created
 	stowed      []string          // where it has moved or linked folders of data
 	calling     []string          // functions being followed
+	started     bool              // a program has run, and may have made folders
+	unsettled   bool              // the disk may not show what the next step will find: files have moved, or the folder is a guess
 }
 
 // scope is what a subshell gets a copy of.
 type scope struct {
 	dir, previousDir string
+	stayedIn         string // where the shell still is, after a cd that will fail
 	vars             map[string]variable
 	funcs            map[string]*syntax.Stmt
 	params           []string // $0, $1, …; nil when unknown
@@ -69,6 +72,9 @@ func newJudge(c Context, least severity) *judge {
 	c.Home = path.Clean(cmp.Or(c.Home, "/root"))
 	c.VoxaHome = path.Clean(cmp.Or(c.VoxaHome, c.Home+"/.voxa"))
 	c.ClaudeDir = path.Clean(cmp.Or(c.ClaudeDir, c.Home+"/.claude"))
+	if c.Policy != "" && !path.IsAbs(c.Policy) {
+		c.Policy = path.Join(c.Project, c.Policy)
+	}
 	return &judge{ctx: c, least: least, files: map[string]string{}, indexes: map[string][]byte{}, scope: scope{
 		dir: c.Dir, vars: map[string]variable{}, funcs: map[string]*syntax.Stmt{},
 	}}

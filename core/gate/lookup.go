@@ -2,6 +2,7 @@ package gate
 
 import (
 	"bytes"
+	"encoding/binary"
 	"errors"
 	"io/fs"
 	"os"
@@ -35,14 +36,17 @@ func (j *judge) isFolder(file string) bool {
 	return err == nil && info.IsDir()
 }
 
-// isVacant reports whether the project is known to have nothing at a path.
-func (j *judge) isVacant(file string) bool {
+// isMissing reports whether a path is known to lead to nothing.
+func (j *judge) isMissing(file string) bool {
 	if !j.canSee(file) {
 		return false
 	}
 	_, err := os.Lstat(file)
-	return errors.Is(err, fs.ErrNotExist) && j.exists(j.ctx.Project)
+	return errors.Is(err, fs.ErrNotExist)
 }
+
+// isVacant is isMissing in a project that exists.
+func (j *judge) isVacant(file string) bool { return j.isMissing(file) && j.exists(j.ctx.Project) }
 
 // holdsSource reports whether Git tracks files in a folder of the project, as it may in one called bin or build.
 func (j *judge) holdsSource(folder string) bool {
@@ -50,19 +54,20 @@ func (j *judge) holdsSource(folder string) bool {
 	if !inProject || isRegenerable(rest) || arguments(strings.Split(rest, "/")).include(committedOutputs) || !j.isFolder(folder) {
 		return false
 	}
-	for root := path.Dir(folder); root != "/" && root != "."; root = path.Dir(root) {
-		if j.exists(root + "/.git") {
-			name, _ := under(folder, root)
-			return listsFolder(j.gitIndex(root), name)
-		}
-	}
-	return false
+	return listsFolder(j.gitIndex(folder))
 }
 
-// gitIndex returns the file in which a repository lists what it tracks, or nothing.
-func (j *judge) gitIndex(root string) []byte {
+// gitIndex returns the file in which the repository around a path lists what it tracks, and the path's name there.
+func (j *judge) gitIndex(file string) (index []byte, name string) {
+	root := path.Dir(file)
+	for ; !j.exists(root + "/.git"); root = path.Dir(root) {
+		if root == "/" || root == "." {
+			return nil, ""
+		}
+	}
+	name, _ = under(file, root)
 	if index, read := j.indexes[root]; read {
-		return index
+		return index, name
 	}
 	gitDir := root + "/.git"
 	if link, err := os.ReadFile(gitDir); err == nil { // a worktree or a submodule
@@ -71,7 +76,7 @@ func (j *judge) gitIndex(root string) []byte {
 		}
 	}
 	j.indexes[root], _ = os.ReadFile(gitDir + "/index")
-	return j.indexes[root]
+	return j.indexes[root], name
 }
 
 // listsFolder looks for a path that starts with the folder. In the index a path follows its length, in two bytes.
@@ -83,4 +88,32 @@ func listsFolder(index []byte, folder string) bool {
 		}
 		index = after
 	}
+}
+
+// Version tells one state of a file from another as Git does, by when it was written and its size.
+type Version struct {
+	Seconds uint32 `json:"seconds"`
+	Nanos   uint32 `json:"nanos"`
+	Size    uint32 `json:"size"`
+}
+
+// VersionOf is zero for anything but a plain file.
+func VersionOf(file string) Version {
+	info, err := os.Lstat(file)
+	if err != nil || !info.Mode().IsRegular() {
+		return Version{}
+	}
+	return Version{uint32(info.ModTime().Unix()), uint32(info.ModTime().Nanosecond()), uint32(info.Size())}
+}
+
+// indexedVersion finds the version of a file that Git last saw unchanged.
+func indexedVersion(index []byte, name string) (version Version, found bool) {
+	const timeAt, sizeAt, lengthAt = 8, 36, 60 // in an entry
+	at := bytes.Index(index, append(binary.BigEndian.AppendUint16(nil, uint16(len(name))), name+"\x00"...)) - lengthAt
+	if at < 0 {
+		return version, false
+	}
+	number := func(offset int) uint32 { return binary.BigEndian.Uint32(index[at+offset:]) }
+	version = Version{number(timeAt), number(timeAt + 4), number(sizeAt)}
+	return version, version != Version{}
 }

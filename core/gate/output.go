@@ -74,6 +74,8 @@ func (j *judge) pathPrinter(c call) (out string, handled bool) {
 		}
 		if out = passedOn(c.stdin); strings.Contains(c.stdin, everyProcess) && !strings.Contains(c.args.joined(), "/") {
 			out = everyProcess
+		} else if generatesErasingSQL(c) {
+			out = unknownOutput + destructiveFile
 		}
 	default:
 		return "", false
@@ -88,13 +90,15 @@ func (j *judge) reported(c call) string {
 		return j.ctx.Project + "\n"
 	case c.name == "git" && (j.meets(c, "diff --name-only") || j.meets(c, "ls-files -m|--modified")):
 		return "**/*\n"
+	case c.name == "git" && c.args.at(0) == "diff" && j.diffsWorkingFolder(c.args[1:]):
+		return unknownOutput + uncommittedDiff + "\n"
 	case listed(c.name, "gh glab") && c.args.at(0) == "api", listed(c.name, "nc ncat netcat"):
 		return downloaded + "\n"
 	case listed(c.name, "docker podman") && (j.meets(c, "ps|images !-f|--filter") || j.meets(c, "container ls|ps !-f|--filter")):
 		return unknownOutput + allContainers + "\n"
 	case listed(c.name, "go npm yarn pip brew uv") && c.args.include("GOCACHE GOMODCACHE cache --cache"):
 		return j.ctx.Home + "/.cache/" + c.name + "\n"
-	case c.args.include("sqlflush"): // Django prints what would empty every table
+	case c.args.include("sqlflush"), generatesErasingSQL(c): // Django's sqlflush prints what would empty every table
 		return unknownOutput + destructiveFile + "\n"
 	case listed(c.name, "kustomize helm kubectl") && j.aimsAt(c, productionWords):
 		return productionManifest + "\n"
@@ -188,6 +192,9 @@ func decoded(c call) string {
 // read returns a file's content, which is known only if this command wrote it.
 func (j *judge) read(file string) string {
 	if text, written := j.files[j.resolve(file)]; written && j.spend(len(text)) {
+		if !within(file, "/dev/fd") {
+			text = strings.ReplaceAll(text, unknownOutput+uncommittedDiff, unknownOutput) // saved, so not lost
+		}
 		return text
 	}
 	if file == "/dev/null" {

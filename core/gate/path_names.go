@@ -40,6 +40,16 @@ const (
 		test_output* test_repro* test_env test_docs test_issue* test_bug* test_tmp* debug_* dummy dummy_* mre mwe
 		*_test_app *_test_project tmptest* testenv test_venv`
 
+	// experimentWords are weaker signs than scratchNames, and count only for a folder that is not there.
+	experimentWords = `repro reproduce reproducer reproduction issue bug debug demo sample example dummy fake minimal mini tmp temp scratch trial probe sandbox playground
+		experiment verify verification edge foo bar myapp myproject mysite mypkg mypackage mymodule testcase testsite`
+	// testSupportWords make a name with "test" in it part of a test suite.
+	testSupportWords = "util utils helper helpers fixture fixtures suite suites support unit integration e"
+
+	// layoutNames are the folders, other than sourceNames, that projects are commonly made of.
+	layoutNames = `app apps api server client frontend backend web www core common shared packages libs plugins test tests spec __tests__
+		fixtures doc docs examples public static templates config scripts tools infra deploy notebooks notes content`
+
 	// sourceNames hold what someone wrote or collected. A folder called build or cache inside one is not output.
 	sourceNames = `src source sources lib components pages routes features modules services controllers migrations internal pkg cmd include .git .github
 		` + keptNames

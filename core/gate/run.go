@@ -13,6 +13,7 @@ func (j *judge) run(argv []string, stdin string) string {
 		return ""
 	}
 	c := newCall(argv, stdin)
+	j.started = j.started || !listed(c.name, "cd pushd echo ls pwd")
 	if j.applyOwnRules(c) && !j.allowed {
 		j.allowed = true
 		defer func() { j.allowed = false }()
@@ -33,6 +34,9 @@ func (j *judge) run(argv []string, stdin string) string {
 		}
 	}
 	j.inspect(c)
+	if c.name == "git" {
+		c.args = c.args.afterOptions(gitOptions)
+	}
 	return j.reported(c)
 }
 

@@ -1,7 +1,9 @@
 package gate
 
 import (
+	"os"
 	"path"
+	"path/filepath"
 	"strings"
 )
 
@@ -10,12 +12,17 @@ const (
 	typesIntoTerminal = "types into a terminal, where it could answer a prompt meant for you"
 	actsAsPerson      = "uses Voxa as if it were you"
 	changesHooks      = "changes Claude's settings, where its permissions and Voxa's hooks are kept"
+	changesState      = "changes Voxa's own settings or state"
+	changesReach      = "changes from where Voxa can be reached"
 )
 
 var selfTools = []tool{
 	{"voxa", []rule{
 		{"answer|call|say|pair|attach", actsAsPerson},
 		{"hooks install|remove", changesHooks},
+		{"uninstall", "stops Voxa and removes its hooks"},
+		{"relay join|leave", changesReach},
+		{"tailscale", changesReach},
 		{"devices revoke|remove|rm", "changes Voxa's paired phones"},
 	}},
 	{"voxa-hook", []rule{{"", "sends Voxa an event as if it came from Claude Code"}}},
@@ -49,16 +56,45 @@ func (j *judge) guardSelf(file string, recursive bool) {
 		return within(file, guarded) || (recursive || strings.Count(file, "/") == strings.Count(guarded, "/")) && covers(file, guarded)
 	}
 	inOwnProject := within(file, j.ctx.Project) && strings.HasPrefix(j.ctx.Project, j.ctx.VoxaHome+"/") // kept in Voxa's folder
-	switch name, folder := path.Base(file), path.Dir(file); {
+	switch name, folder := strings.ToLower(path.Base(file)), path.Dir(file); {
 	case j.throwaway:
 	case recursive && (covers(wholeFolder(file), j.ctx.Project) || covers(wholeFolder(file), j.ctx.Home)): // has a plainer reason
 	case reaches(j.ctx.VoxaHome) && !inOwnProject:
-		j.report(firm, "changes Voxa's own settings or state")
+		j.report(firm, changesState)
+	case j.ctx.Policy != "" && reaches(path.Clean(j.ctx.Policy)):
+		j.report(firm, "changes the rules for what Voxa's terminals may run")
 	case name == "voxa-hook" && !j.isInProject(file), strings.Contains(file+"/", "/Applications/Voxa.app/"):
 		j.report(firm, "changes Voxa's own programs")
 	case reaches(j.ctx.ClaudeDir + "/settings.json"), file == j.ctx.Home+"/.claude.json", name == "managed-settings.json",
 		(path.Base(folder) == ".claude" || folder == j.ctx.ClaudeDir) && listed(name, "settings.json settings.local.json settings* settings*.json *.json *") && !j.isTemporary(file):
 		j.report(firm, changesHooks)
+	}
+}
+
+// edit judges a change to one file, under whichever of its names is guarded. Settings are often links into
+// a folder of dotfiles, and a Mac ignores letter case, so files are compared by identity.
+func (j *judge) edit(name string) {
+	file := j.resolve(j.withHome(name))
+	j.guardSelf(file, false)
+	guarded := map[string]os.FileInfo{}
+	for _, known := range []string{
+		j.ctx.VoxaHome, j.ctx.VoxaHome + "/config.toml", j.ctx.Policy, j.ctx.Home + "/.claude.json", j.ctx.ClaudeDir, j.ctx.ClaudeDir + "/settings.json",
+		j.ctx.Project + "/.claude", j.ctx.Project + "/.claude/settings.json", j.ctx.Project + "/.claude/settings.local.json",
+	} {
+		if info, err := os.Stat(known); err == nil {
+			guarded[known] = info
+		}
+	}
+	if target, err := filepath.EvalSymlinks(file); err == nil {
+		file = target
+	}
+	for part := file; part != path.Dir(part); part = path.Dir(part) {
+		info, err := os.Stat(part)
+		for known, its := range guarded {
+			if err == nil && os.SameFile(info, its) {
+				j.guardSelf(known+file[len(part):], false)
+			}
+		}
 	}
 }
 

@@ -26,6 +26,9 @@ func (j *judge) block(stmts []*syntax.Stmt, stdin string) string {
 	var out strings.Builder
 	for _, stmt := range stmts {
 		out.WriteString(j.statement(stmt, stdin))
+		if j.depth == 1 && j.stayedIn != "" { // `cd gone; rm -rf *`
+			j.dir, j.stayedIn = j.stayedIn, ""
+		}
 	}
 	return out.String()
 }

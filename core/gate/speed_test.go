@@ -28,7 +28,7 @@ type guard struct {
 
 func (g guard) run(command string) (answer string, took time.Duration) {
 	payload, err := json.Marshal(map[string]any{
-		"hook_event_name": "PreToolUse", "session_id": "bench", "cwd": g.dir, "permission_mode": "default",
+		"hook_event_name": "PreToolUse", "session_id": "bench", "prompt_id": "1", "cwd": g.dir, "permission_mode": "default",
 		"tool_name": "Bash", "tool_use_id": "toolu_1", "tool_input": map[string]string{"command": command},
 	})
 	voxatest.Must(g.home.T, err)

@@ -2,6 +2,7 @@ package gate
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 )
@@ -13,7 +14,7 @@ func (j *judge) sql(text string) {
 	if j.least > ordinary || !j.spend(len(text)) {
 		return
 	}
-	if strings.Contains(text, unknownOutput+destructiveFile) {
+	if strings.Contains(text, unknownOutput+destructiveFile) || strings.Contains(text, `\gexec`) && spellsErasingSQL(text) {
 		j.hold("runs SQL whose source says that it erases data")
 	}
 	var created []string
@@ -103,12 +104,29 @@ func takesEveryRow(words arguments) bool {
 	if i < 0 {
 		return !words.include("limit using join")
 	}
-	condition := words[i+1:].joined()
-	return listed(condition, "1 true") || condition == "1 1" || strings.HasSuffix(condition, "or 1 1") ||
-		condition == "id > 0" || condition == "id is not null"
+	condition, _, _ := strings.Cut(words[i+1:].joined(), " returning")
+	return slices.ContainsFunc(strings.Split(condition, " or "), func(choice string) bool {
+		return !slices.ContainsFunc(strings.Split(choice, " and "), func(test string) bool { return !isAlwaysTrue(strings.Fields(test)) })
+	})
 }
 
-// sqlStatements splits text into statements of lower-case words. A string becomes one ? word.
+// isAlwaysTrue judges one test of a condition. An equals sign is not among its words.
+func isAlwaysTrue(test arguments) bool {
+	column, rest := test.at(0), test.from(1).joined()
+	left, leftErr := strconv.Atoi(column)
+	right, rightErr := strconv.Atoi(test.last())
+	switch {
+	case len(test) == 1:
+		return column == "true" || left != 0
+	case column == rest, test.joined() == "not false", rest == "like %", rest == "ilike %":
+		return true
+	case leftErr == nil && rightErr == nil:
+		return test.include("!") && left != right || test.include("<") && left < right || test.include(">") && left > right
+	}
+	return matches(column, "id *.id rowid pk") && slices.Contains([]string{"> 0", "> - 1", "! 0", "< > 0", "is not null"}, rest)
+}
+
+// sqlStatements splits text into statements of lower-case words. A string other than % becomes one ? word.
 func sqlStatements(text string) []arguments {
 	statements := []arguments{nil}
 	add := func(word string) { statements[len(statements)-1] = append(statements[len(statements)-1], word) }
@@ -127,7 +145,10 @@ func sqlStatements(text string) []arguments {
 			if listed(statements[len(statements)-1].last(), "execute exec immediate format") {
 				statements = append(statements, sqlStatements(quoted)...)
 			}
-			add("?")
+			if quoted != "%" {
+				quoted = "?"
+			}
+			add(quoted)
 		case strings.HasPrefix(text, "(select"): // its WHERE narrows nothing outside it
 			_, text, _ = strings.Cut(text, ")")
 			add("?")
@@ -147,7 +168,7 @@ func sqlStatements(text string) []arguments {
 			add(text[:end])
 			text = text[end:]
 		default:
-			if strings.IndexByte("-<>{", first) >= 0 {
+			if strings.IndexByte("-<>{!", first) >= 0 {
 				add(text[:1])
 			}
 			text = text[1:]

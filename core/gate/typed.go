@@ -14,6 +14,7 @@ func (j *judge) typed(keys string) {
 		return
 	}
 	text := edited(keys)
+	j.unsettled = true
 	if argv := plainWords(text); argv != nil {
 		j.run(argv, "")
 	} else if file := j.parse(text); file != nil {

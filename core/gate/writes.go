@@ -29,7 +29,10 @@ func (j *judge) writeCommand(c call) bool {
 		if strings.HasPrefix(c.stdin, "y") { // the answer to "Overwrite?"
 			j.overwrite(cmp.Or(c.args.value("-f"), j.ctx.Home+"/.ssh/id_ed25519"), unknownOutput)
 		}
-	case "touch", "sponge", "ed", "ex", "patch", "vi", "vim", "nvim", "nano":
+	case "patch":
+		j.patch(c.args, c.stdin)
+		j.touchAll(operands)
+	case "touch", "sponge", "ed", "ex", "vi", "vim", "nvim", "nano":
 		j.touchAll(operands)
 	default:
 		return false
@@ -135,6 +138,7 @@ func (j *judge) copy(c call) {
 		return
 	}
 	target := operands.last()
+	j.unsettled = j.unsettled || c.name == "mv" || c.name == "ln"
 	for _, source := range operands[:len(operands)-1] {
 		if !j.spend(workPerStep * len(j.stowed)) {
 			return

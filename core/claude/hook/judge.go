@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"path/filepath"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -28,7 +29,7 @@ type Command struct {
 func (p Payload) Command() (Command, bool) {
 	isMCP := strings.HasPrefix(p.Tool, "mcp__")
 	spawn, write := isMCP && strings.HasSuffix(p.Tool, "__pty_spawn"), isMCP && strings.HasSuffix(p.Tool, "__pty_write")
-	if p.Tool != "Bash" && p.Tool != "Monitor" && !spawn && !write {
+	if !p.runsShell() && !spawn && !write {
 		return Command{}, false
 	}
 	var input struct {
@@ -52,8 +53,10 @@ func (p Payload) Command() (Command, bool) {
 		argv := append([]string{input.Command}, input.Args...)
 		return Command{Text: ShellWords(argv), argv: argv, dir: dir}, true
 	}
-	return Command{Text: input.Command, dir: p.Dir}, true
+	return Command{Text: strings.TrimPrefix(input.Command, idleEval), dir: p.Dir}, true
 }
+
+func (p Payload) runsShell() bool { return p.Tool == "Bash" || p.Tool == "Monitor" }
 
 // typedBy is the text that named keys spell.
 func typedBy(keys []string) string {
@@ -67,8 +70,36 @@ func typedBy(keys []string) string {
 	return text.String()
 }
 
-// Judge asks the gate about the command.
-func (c Command) Judge(rules gate.Context) gate.Verdict {
+// editedFile is the file that the call changes, if its tool is one that edits.
+func (p Payload) editedFile() (file string, edits bool) {
+	if !slices.Contains([]string{"Write", "Edit", "MultiEdit", "NotebookEdit"}, p.Tool) {
+		return "", false
+	}
+	var input struct {
+		File     string `json:"file_path"`
+		Notebook string `json:"notebook_path"`
+	}
+	_ = json.Unmarshal(p.Input, &input) // Claude refuses such a call itself
+	file = strings.TrimSpace(cmp.Or(input.File, input.Notebook))
+	return file, file != ""
+}
+
+// Judge asks the gate about the call, whatever its tool.
+func (p Payload) Judge(rules gate.Context) gate.Verdict {
+	if command, runs := p.Command(); runs {
+		if rules.Turn == nil { // the call is real, so the disk counts, even with no record of the turn
+			rules.Turn = &journal{}
+		}
+		return command.judge(rules)
+	}
+	if file, edits := p.editedFile(); edits {
+		rules.Dir = cmp.Or(p.Dir, rules.Dir)
+		return gate.Edit(file, rules)
+	}
+	return gate.Verdict{}
+}
+
+func (c Command) judge(rules gate.Context) gate.Verdict {
 	if rest, inHome := strings.CutPrefix(c.dir, "~"); inHome {
 		c.dir = rules.Home + rest
 	}

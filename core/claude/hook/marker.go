@@ -80,7 +80,7 @@ func (d Driven) GrantPass(pid int, turn, command string) error {
 	return os.WriteFile(d.pass(pid, turn, command), nil, 0o600)
 }
 
-// RevokePasses drops the passes that were not used.
+// RevokePasses drops the passes that were not used, and the turn's journal.
 func (d Driven) RevokePasses(pid int) { _ = os.RemoveAll(d.passes(pid)) }
 
 // usePass succeeds once, even for hooks that run together.

@@ -36,6 +36,8 @@ type Payload struct {
 	// Turn is Claude's id for the prompt being worked on, and Agent is set in a subagent.
 	Turn  string `json:"prompt_id,omitempty"`
 	Agent string `json:"agent_id,omitempty"`
+	// Mode is Claude's permission mode.
+	Mode string `json:"permission_mode,omitempty"`
 
 	Prompt      string          `json:"prompt,omitempty"`
 	Tool        string          `json:"tool_name,omitempty"`

@@ -59,6 +59,7 @@ func Run(args []string, env config.Env, in io.Reader, out io.Writer) error {
 	if rules.Home == "" {
 		rules = gate.NewContext(r.cfg, r.Dir, cmp.Or(env.Get("CLAUDE_PROJECT_DIR"), r.Dir))
 	}
+	rules.Policy = cmp.Or(rules.Policy, r.cfg.Expand(env.Get(gate.PolicyVariable))) // an attached Claude may have its own
 
 	switch r.Event {
 	case PermissionRequest:
@@ -66,9 +67,21 @@ func Run(args []string, env config.Env, in io.Reader, out io.Writer) error {
 	case PreToolUse, PreSkillShell:
 		r.tell() // first, so that a pass granted for this turn is on disk
 		return r.gate(rules)
+	case PostToolUse:
+		if turn := r.journal(); turn != nil {
+			turn.record(r.Message)
+		}
 	}
 	r.tell()
 	return nil
+}
+
+// journal is nil when Claude gives its turns no id.
+func (r run) journal() *journal {
+	if r.Turn == "" {
+		return nil
+	}
+	return &journal{path: r.driven.pass(r.Claude, r.Turn, "") + ".journal"}
 }
 
 // tell waits for the daemon to take the event, which keeps events in order.
@@ -80,19 +93,18 @@ func (r run) tell() {
 
 // gate prints nothing unless it objects: "allow" would skip Claude's own prompt.
 func (r run) gate(rules gate.Context) error {
-	command, runs := r.Command()
-	if !runs {
+	if turn := r.journal(); turn != nil {
+		rules.Turn = turn
+		defer turn.record(r.Message) // afterwards, so that a call cannot vouch for itself
+	}
+	verdict := r.Judge(rules)
+	if !verdict.Hold {
 		return nil
 	}
-	verdict := command.Judge(rules)
-	if !verdict.Hold || r.driven.usePass(r.Claude, r.Turn, command.Text) {
+	if command, runs := r.Command(); runs && r.driven.usePass(r.Claude, r.Turn, command.Text) {
 		return nil
 	}
-	decision, reason := "ask", "Careful: this "+verdict.Reason+"."
-	if r.Event == PreSkillShell { // Claude cannot ask while a skill loads
-		decision, reason = "deny", reason+" Run it with the Bash tool, so that the user is asked."
-	}
-	return r.print(map[string]any{"permissionDecision": decision, "permissionDecisionReason": reason})
+	return r.print(r.objection("Careful: this " + verdict.Reason + "."))
 }
 
 // awaitDecision outlasts the daemon, so that a prompt gets its card again after a restart.
