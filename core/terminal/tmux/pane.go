@@ -24,7 +24,9 @@ func (p *pane) WatchCommand() []string {
 }
 
 func (p *pane) Screen(ctx context.Context) (string, error) {
-	return p.run(ctx, "capture-pane", "-p", "-e", "-t", p.id)
+	// In tmux 3.2 the notice of a dead pane scrolls its first line away.
+	capture := "capture-pane -p -e -t " + p.id
+	return p.run(ctx, "if-shell", "-F", "-t", p.id, "#{pane_dead}", capture+" -S -1", capture)
 }
 
 func (p *pane) Group() string { return strings.Join(p.socket, " ") }
