@@ -88,7 +88,7 @@ worker.addEventListener("notificationclick", (event) => {
  * @param {string} option
  */
 async function answer({ title, tag, data }, option) {
-  const { error } = await fetch("/answer", {
+  const { error } = await fetch("/ws/answer", {
     method: "POST",
     body: JSON.stringify({ card: data.card, option }),
     signal: AbortSignal.timeout(20_000),

@@ -12,8 +12,10 @@ import (
 const (
 	// LinkLife is how long a link or code is good for: enough to install the certificate on the way.
 	LinkLife = 15 * time.Minute
+	// DevicePath is the socket's path. All else that needs a device's cookie lies under it.
+	DevicePath = "/ws"
 	// LocalPath is the path of a local link.
-	LocalPath = "/pair/local"
+	LocalPath = DevicePath + "/pair/local"
 
 	handoverLife = time.Hour
 	maxTickets   = 300

@@ -86,10 +86,10 @@ func TestOtherSitesAndNamesAreRefused(t *testing.T) {
 
 func TestLocalLinkWorksOnce(t *testing.T) {
 	_, v := start(t)
-	origin, key, _ := strings.Cut(phonetest.Link(v).Get("local_url").Str, "/pair")
+	origin, path := phonetest.LocalLink(v)
 	first, second := phonetest.Stranger(t, origin, nil), phonetest.Stranger(t, origin, nil)
-	wantStatus(t, first, "/pair"+key, nil, http.StatusSeeOther)
-	wantStatus(t, second, "/pair"+key, nil, http.StatusForbidden)
+	wantStatus(t, first, path, nil, http.StatusSeeOther)
+	wantStatus(t, second, path, nil, http.StatusForbidden)
 	first.Connect()
 	wantRefusal(t, second, http.StatusUnauthorized)
 }
@@ -159,9 +159,9 @@ func TestFurtherListener(t *testing.T) {
 	}
 	proxied := phonetest.Stranger(t, "http://"+listener.Addr().String(), nil)
 	_, key, _ := strings.Cut(link.Get("local_url").Str, "key=")
-	wantStatus(t, proxied, "/pair/local?key="+key, nil, http.StatusForbidden) // by a loopback name
+	wantStatus(t, proxied, "/ws/pair/local?key="+key, nil, http.StatusForbidden) // by a loopback name
 	proxied.Header = http.Header{"Host": {"laptop.example"}, "Origin": {origin}, "User-Agent": {"iPhone; CPU iPhone OS like Mac OS X"}}
-	wantStatus(t, proxied, "/pair/local?key="+key, nil, http.StatusForbidden)
+	wantStatus(t, proxied, "/ws/pair/local?key="+key, nil, http.StatusForbidden)
 	wantStatus(t, proxied, "/pair", voxatest.Args{"secret": key}, http.StatusForbidden)
 	phonetest.Confirm(v, gjson.Get(wantStatus(t, proxied, "/pair", voxatest.Args{"secret": secret}, http.StatusOK), "match").Str)
 	socket := proxied.Connect()

@@ -12,41 +12,18 @@ import (
 )
 
 const (
-	// cookieLife is the longest that browsers allow. Each visit renews it.
-	cookieLife = 400 * 24 * time.Hour
 	// longPoll is under the idle limit of the proxies that may stand in between.
 	longPoll    = 25 * time.Second
 	maxFormSize = 4 << 10
 	formTimeout = 15 * time.Second
+
+	manifestPath = "/manifest.webmanifest"
 )
 
 // Standing is the reply of /pair: paired, or waiting for the laptop to confirm Match.
 type Standing struct {
 	Paired bool   `json:"paired"`
 	Match  string `json:"match,omitempty"`
-}
-
-// cookieName has Voxa's id in it because cookies ignore ports. The __Host- prefix stops a
-// sibling host, such as a stranger's on the same relay, from setting it.
-func (s *Server) cookieName(r *http.Request) string {
-	if entranceOf(r).local {
-		return "voxa-" + s.Pairing.ID
-	}
-	return "__Host-voxa-" + s.Pairing.ID
-}
-
-func (s *Server) credential(r *http.Request) string {
-	if cookie, err := r.Cookie(s.cookieName(r)); err == nil {
-		return cookie.Value
-	}
-	return ""
-}
-
-func (s *Server) setCredential(w http.ResponseWriter, r *http.Request, credential string) {
-	http.SetCookie(w, &http.Cookie{
-		Name: s.cookieName(r), Value: credential, Path: "/", MaxAge: int(cookieLife.Seconds()),
-		HttpOnly: true, Secure: !entranceOf(r).local, SameSite: http.SameSiteStrictMode,
-	})
 }
 
 // serveStanding tells the page what a failed socket cannot: whether it is paired. With ?wait it
@@ -159,6 +136,10 @@ func (s *Server) serveManifest(w http.ResponseWriter, r *http.Request) {
 	start := "/"
 	// Only Apple's Home Screen apps get storage of their own. An iPad calls itself a Mac.
 	if agent := r.UserAgent(); strings.Contains(agent, "Mac OS X") && !strings.Contains(agent, "Chrome/") && !entranceOf(r).local {
+		if entranceOf(r).sharesHost() && r.URL.Path == manifestPath {
+			http.Redirect(w, r, pair.DevicePath+manifestPath, http.StatusFound) // to where the cookie goes
+			return
+		}
 		if secret, ok := s.Pairing.Handover(s.credential(r)); ok {
 			start += "#install=" + secret
 		}

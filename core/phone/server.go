@@ -58,6 +58,12 @@ type entrance struct {
 	local bool
 }
 
+// sharesHost reports whether the person's other servers go by the same name, on other ports,
+// as they do on loopback and on a tailnet. The .local name and a relay's are Voxa's alone.
+func (e entrance) sharesHost() bool {
+	return e.local || strings.Contains(e.origin+":", ".ts.net:")
+}
+
 type entranceKey struct{}
 
 func entranceOf(r *http.Request) entrance { return r.Context().Value(entranceKey{}).(entrance) }
@@ -66,12 +72,15 @@ func entranceOf(r *http.Request) entrance { return r.Context().Value(entranceKey
 func New(ctx context.Context, opts Options) *Server {
 	s := &Server{Options: opts, life: ctx, app: http.NewServeMux(), replies: newReplies(opts.Store)}
 	s.app.HandleFunc("GET /", serveAsset)
-	s.app.HandleFunc("GET /manifest.webmanifest", s.serveManifest)
-	s.app.HandleFunc("GET /ws", s.serveSocket)
-	s.app.HandleFunc("GET /pair", s.serveStanding)
-	s.app.HandleFunc("POST /pair", s.servePair)
+	s.app.HandleFunc("GET "+pair.DevicePath, s.serveSocket)
 	s.app.HandleFunc("GET "+pair.LocalPath, s.serveLocalLink)
-	s.app.HandleFunc("POST /answer", s.servePushAnswer)
+	// A phone's copy of an earlier page or worker asks at the root.
+	for _, base := range []string{pair.DevicePath, ""} {
+		s.app.HandleFunc("GET "+base+manifestPath, s.serveManifest)
+		s.app.HandleFunc("GET "+base+"/pair", s.serveStanding)
+		s.app.HandleFunc("POST "+base+"/pair", s.servePair)
+		s.app.HandleFunc("POST "+base+"/answer", s.servePushAnswer)
+	}
 	return s
 }
 

@@ -93,7 +93,7 @@ function drop() {
 
 /** A browser does not say why a socket was refused, so ask. */
 async function checkPaired() {
-  const response = await fetch("/pair", { signal: AbortSignal.timeout(PATIENCE) }).catch(() => undefined);
+  const response = await fetch("/ws/pair", { signal: AbortSignal.timeout(PATIENCE) }).catch(() => undefined);
   if (response?.status === 401) onUnpaired();
 }
 

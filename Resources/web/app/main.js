@@ -8,7 +8,7 @@ if (isPaired()) {
   alertsFollowLink();
   startLink(forget);
   // Each visit renews the cookie.
-  fetch("/pair").catch(() => {});
+  fetch("/ws/pair").catch(() => {});
 } else {
   showPairing();
 }

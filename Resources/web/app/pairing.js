@@ -7,7 +7,7 @@ import { sentence, t } from "./words.js";
 
 /** @typedef {{paired?: boolean, match?: string, error?: string}} Standing */
 
-const LOCAL_LINK = "/pair/local";
+const LOCAL_LINK = "/ws/pair/local";
 const RETRY = 2000;
 const fragment = () => new URLSearchParams(location.hash.slice(1));
 
@@ -43,7 +43,7 @@ const screen = (title, ...content) =>
 
 /** @param {string} [problem] */
 function askForCode(problem) {
-  const form = field(t("Pairing code"), t("Pair"), async (code) => follow(await request("/pair", code), true));
+  const form = field(t("Pairing code"), t("Pair"), async (code) => follow(await request("/ws/pair", code), true));
   Object.assign(form.elements[0], { autocapitalize: "characters", autocomplete: "one-time-code", spellcheck: false });
   screen(
     t("Pair with your laptop"),
@@ -67,7 +67,7 @@ async function follow(standing, tried) {
       h("output", { class: "match", "aria-label": t("Matching code") }, standing.match),
       spinner(),
     );
-    const next = await request("/pair?wait");
+    const next = await request("/ws/pair?wait");
     if (!next) await new Promise((resolve) => setTimeout(resolve, RETRY));
     return follow(next ?? standing, true);
   }
@@ -84,7 +84,7 @@ export async function showPairing() {
   const secret = offered ?? fragment().get("install") ?? undefined;
   const spent = location.pathname === LOCAL_LINK;
   if (secret || spent) history.replaceState(null, "", "/");
-  const standing = await request("/pair", secret);
+  const standing = await request("/ws/pair", secret);
   if (spent && standing?.error) standing.error = t("That link is used or expired; get a new one on the laptop.");
   await follow(standing, Boolean(offered) || spent);
 }

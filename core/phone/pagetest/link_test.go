@@ -81,8 +81,8 @@ func (w *wire) carry(to io.WriteCloser, from io.Reader, lost *bool) {
 }
 
 func (w *wire) pair(p *browsertest.Page, v *voxatest.Voxa) {
-	_, path, _ := strings.Cut(phonetest.Link(v).Get("local_url").Str, "/pair")
-	p.Go(w.origin + "/pair" + path)
+	_, path := phonetest.LocalLink(v)
+	p.Go(w.origin + path)
 	p.Online()
 }
 

@@ -129,7 +129,7 @@ func TestPairingOnTheLocalNetwork(t *testing.T) {
 	_, key, _ := strings.Cut(link.Get("local_url").Str, "key=")
 	for _, host := range []string{"", "localhost:7800", "127.0.0.1:7800", "example.com"} {
 		visitor.Header.Set("Host", host)
-		for path, form := range map[string]any{"/pair": args{"secret": secret}, "/pair/local?key=" + key: nil, "/app/main.js": nil, "/ws": nil} {
+		for path, form := range map[string]any{"/ws/pair": args{"secret": secret}, "/ws/pair/local?key=" + key: nil, "/app/main.js": nil, "/ws": nil} {
 			if status, _ := visitor.Request(path, form); status < http.StatusBadRequest {
 				t.Errorf("plain HTTP gave %d for %s as %q", status, path, host)
 			}

@@ -15,6 +15,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"voxa/core/event"
+	"voxa/core/pair"
 	"voxa/core/voxatest"
 )
 
@@ -41,8 +42,15 @@ func Link(v *voxatest.Voxa) gjson.Result {
 // Origin is the daemon's loopback origin.
 func Origin(v *voxatest.Voxa) string {
 	v.T.Helper()
-	origin, _, _ := strings.Cut(Link(v).Get("local_url").Str, "/pair")
+	origin, _ := LocalLink(v)
 	return origin
+}
+
+// LocalLink is a new link for a browser on the laptop, in two parts.
+func LocalLink(v *voxatest.Voxa) (origin, path string) {
+	v.T.Helper()
+	origin, query, _ := strings.Cut(Link(v).Get("local_url").Str, pair.LocalPath)
+	return origin, pair.LocalPath + query
 }
 
 // Stranger is a device that is not paired. A nil client is a plain one.
@@ -58,9 +66,9 @@ func Stranger(t testing.TB, origin string, client *http.Client) *Device {
 // Pair pairs a device through the local link, which needs no confirmation.
 func Pair(v *voxatest.Voxa) *Device {
 	v.T.Helper()
-	origin, path, _ := strings.Cut(Link(v).Get("local_url").Str, "/pair")
+	origin, path := LocalLink(v)
 	d := Stranger(v.T, origin, nil)
-	if status, body := d.Request("/pair"+path, nil); status != http.StatusSeeOther {
+	if status, body := d.Request(path, nil); status != http.StatusSeeOther {
 		v.T.Fatalf("the local link gave %d: %s", status, body)
 	}
 	return d
@@ -71,7 +79,7 @@ func PairPhone(v *voxatest.Voxa, client *http.Client) *Device {
 	v.T.Helper()
 	origin, secret, _ := strings.Cut(Link(v).Get("url").Str, "/#pair=")
 	d := Stranger(v.T, origin, client)
-	status, body := d.Request("/pair", voxatest.Args{"secret": secret})
+	status, body := d.Request("/ws/pair", voxatest.Args{"secret": secret})
 	if status != http.StatusOK {
 		v.T.Fatalf("pairing gave %d: %s", status, body)
 	}
