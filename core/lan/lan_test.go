@@ -2,12 +2,14 @@ package lan
 
 import (
 	"crypto/ecdsa"
+	"crypto/tls"
 	"crypto/x509"
 	"net"
 	"net/netip"
 	"path/filepath"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/miekg/dns"
@@ -56,6 +58,33 @@ func TestAuthorityServesOneNameForTenYears(t *testing.T) {
 	if voxatest.Must(t, err); key.(*ecdsa.PrivateKey).PublicKey.Equal(root.PublicKey) {
 		t.Error("the key that is kept can sign for the root")
 	}
+}
+
+func TestCertificatesAreRenewedWithoutARestart(t *testing.T) {
+	st := openStore(t)
+	synctest.Test(t, func(t *testing.T) {
+		a, err := LoadAuthority(st, name)
+		voxatest.Must(t, err)
+		config, err := a.TLS()
+		voxatest.Must(t, err)
+		roots, served := x509.NewCertPool(), map[string]bool{}
+		roots.AddCert(parse(t, a.Root))
+		for range 11 * 4 {
+			phoneEnd, laptopEnd := net.Pipe()
+			go func() { _ = tls.Server(laptopEnd, config).Handshake() }()
+			phone := tls.Client(phoneEnd, &tls.Config{ServerName: name, RootCAs: roots})
+			err := phone.Handshake()
+			if _ = phoneEnd.Close(); err != nil {
+				t.Fatalf("at %s: %v", time.Now(), err)
+			}
+			served[phone.ConnectionState().PeerCertificates[0].SerialNumber.String()] = true
+			time.Sleep(91 * 24 * time.Hour)
+		}
+		again, err := LoadAuthority(st, name)
+		if voxatest.Must(t, err); len(served) != leafCount || again.Fingerprint() != a.Fingerprint() {
+			t.Fatalf("%d certificates were served, and the root went from %s to %s", len(served), a.Fingerprint(), again.Fingerprint())
+		}
+	})
 }
 
 func TestAuthorityIsKeptUntilItRunsOut(t *testing.T) {
