@@ -47,7 +47,22 @@ async function laptopOrCopy(request, path) {
   return response?.ok ? response : copy;
 }
 
-/** @typedef {{card?: string, actions?: boolean, navigate: string}} Data */
+/** @typedef {{at: number, open: string[] | null}} Cards those that were open at a time, by the laptop's clock */
+/** @typedef {{card?: string, actions?: boolean, navigate: string, cards?: Cards}} Data */
+
+/**
+ * Takes down the alerts of cards that have closed. News can come out of order, so a later alert stays.
+ * @param {Cards | undefined} cards
+ */
+async function withdrawClosed(cards) {
+  if (!cards?.open) return;
+  for (const notification of await worker.registration.getNotifications()) {
+    const { card, cards: then } = notification.data ?? {};
+    if (card && (then?.at ?? 0) < cards.at && !cards.open.includes(card)) notification.close();
+  }
+}
+
+worker.addEventListener("message", (event) => event.waitUntil(withdrawClosed(event.data)));
 
 /**
  * @param {string} title
@@ -75,7 +90,7 @@ function notify(title, body, tag, data) {
 // Every push shows a notification, or iOS ends the subscription.
 worker.addEventListener("push", (event) => {
   const { title = "Voxa", body = "", tag = "", navigate = "/", data = {} } = event.data?.json().notification ?? {};
-  event.waitUntil(notify(title, body, tag, { ...data, navigate }));
+  event.waitUntil(notify(title, body, tag, { ...data, navigate }).then(() => withdrawClosed(data.cards)));
 });
 
 worker.addEventListener("notificationclick", (event) => {
@@ -88,14 +103,16 @@ worker.addEventListener("notificationclick", (event) => {
  * @param {string} option
  */
 async function answer({ title, tag, data }, option) {
-  const { error } = await fetch("/ws/answer", {
+  const { error, cards } = await fetch("/ws/answer", {
     method: "POST",
     body: JSON.stringify({ card: data.card, option }),
     signal: AbortSignal.timeout(20_000),
   })
     .then((response) => response.json())
     .catch(() => ({ error: "Voxa is out of reach; open it to check" }));
-  if (error) await notify(title, `Not answered: ${error}.`, tag, { ...data, actions: false });
+  const closed = cards?.open?.includes(data.card) === false;
+  if (error) await notify(title, `Not answered: ${error}.`, tag, closed ? { navigate: "/" } : { ...data, actions: false });
+  await withdrawClosed(cards);
 }
 
 /** @param {string} address */

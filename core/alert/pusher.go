@@ -166,6 +166,15 @@ func (p *Pusher) Seen(deviceID string, visible bool) {
 	p.reports[deviceID] = report{at: time.Now(), visible: visible}
 }
 
+// Gone records that the device's link has ended. That is no word from the page, so an alert that waits for one still goes.
+func (p *Pusher) Gone(deviceID string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if last, known := p.reports[deviceID]; known {
+		p.reports[deviceID] = report{at: last.at}
+	}
+}
+
 func (p *Pusher) lastReport(deviceID string) report {
 	p.mu.Lock()
 	defer p.mu.Unlock()

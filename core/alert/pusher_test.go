@@ -158,14 +158,15 @@ func TestWaitingAndRetrying(t *testing.T) {
 		before, after func(rig)
 		log           string
 	}{
-		"a passing failure":   {statuses: []int{0, 503, 429, 201}, log: `\" sent to phone`},
-		"a lasting failure":   {statuses: []int{0, 0, 0, 0}, log: "cannot be reached (offline)"},
-		"a refusal":           {statuses: []int{403}, log: "answered Forbidden"},
-		"a redirect":          {statuses: []int{307}, log: "answered Temporary Redirect"},
-		"answered meanwhile":  {statuses: []int{503}, after: func(r rig) { closeCard(r.events, "c1") }, log: "the card has closed"},
-		"revoked meanwhile":   {statuses: []int{503}, after: func(r rig) { _ = r.Forget("phone") }, log: "its subscription has ended"},
-		"locked with no word": {statuses: []int{201}, before: func(r rig) { r.Seen("phone", true) }, log: `\" sent to phone`},
-		"still watched":       {before: func(r rig) { r.Seen("phone", true) }, after: func(r rig) { r.Seen("phone", true) }, log: "open on its screen"},
+		"a passing failure":    {statuses: []int{0, 503, 429, 201}, log: `\" sent to phone`},
+		"a lasting failure":    {statuses: []int{0, 0, 0, 0}, log: "cannot be reached (offline)"},
+		"a refusal":            {statuses: []int{403}, log: "answered Forbidden"},
+		"a redirect":           {statuses: []int{307}, log: "answered Temporary Redirect"},
+		"answered meanwhile":   {statuses: []int{503}, after: func(r rig) { closeCard(r.events, "c1") }, log: "the card has closed"},
+		"revoked meanwhile":    {statuses: []int{503}, after: func(r rig) { _ = r.Forget("phone") }, log: "its subscription has ended"},
+		"locked with no word":  {statuses: []int{201}, before: func(r rig) { r.Seen("phone", true) }, log: `\" sent to phone`},
+		"locked, then cut off": {statuses: []int{201}, before: func(r rig) { r.Seen("phone", true) }, after: func(r rig) { r.Gone("phone") }, log: `\" sent to phone`},
+		"still watched":        {before: func(r rig) { r.Seen("phone", true) }, after: func(r rig) { r.Seen("phone", true) }, log: "open on its screen"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {

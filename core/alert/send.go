@@ -24,6 +24,8 @@ const (
 	keepFor    = time.Hour
 	firstRetry = 2 * time.Second
 	maxTries   = 4
+	// maxListed is how many cards' ids fit in a push beside the longest text.
+	maxListed = 40
 )
 
 // Run sends alerts until ctx ends. A slow push service holds up no other alert.
@@ -32,7 +34,7 @@ func (p *Pusher) Run(ctx context.Context) {
 	defer sending.Wait()
 	skip := func(a Alert, why string) { p.record(a, "not sent: "+why) }
 	watch(ctx, p.events, func(a Alert) {
-		// iOS revokes a subscription whose push shows nothing, so a closed card sends none.
+		// iOS revokes a subscription whose push shows nothing, so a closed card waits for the next push.
 		if a.Withdrawn {
 			return
 		}
@@ -60,7 +62,7 @@ func (p *Pusher) deliver(ctx context.Context, a Alert, d device, last report) {
 	if left := reportLife - age(last.at); last.visible && left > 0 {
 		notSent("Voxa is open on its screen")
 		// A phone that locks may have no time to say so. Only a later report shows that the page was there.
-		if !pause(ctx, left) || p.lastReport(d.ID) != last {
+		if !pause(ctx, left) || p.lastReport(d.ID).at.After(last.at) {
 			return
 		}
 	}
@@ -97,7 +99,7 @@ func (p *Pusher) obsolete(a Alert, d device) string {
 
 // post makes one try. After a failure that may pass, wait is how long to leave before the next.
 func (p *Pusher) post(ctx context.Context, a Alert, d device) (wait time.Duration, err error) {
-	message, err := payload(a, d.Origin)
+	message, err := payload(a, d.Origin, p.OpenCards())
 	if err != nil {
 		return 0, err
 	}
@@ -130,8 +132,28 @@ func (p *Pusher) post(ctx context.Context, a Alert, d device) (wait time.Duratio
 	return wait, fmt.Errorf("%s answered %s", endpoint.Host, response.Status)
 }
 
+// OpenCards lets a phone take down the alerts of cards that have closed: those from before At that are not in Open.
+type OpenCards struct {
+	// At is in milliseconds since 1970.
+	At int64 `json:"at"`
+	// Open is nil when there are too many to list.
+	Open []string `json:"open"`
+}
+
+// OpenCards lists the cards that are open now.
+func (p *Pusher) OpenCards() OpenCards {
+	list := OpenCards{At: time.Now().UnixMilli()}
+	if cards := p.events.State().Cards; len(cards) <= maxListed {
+		list.Open = []string{}
+		for _, c := range cards {
+			list.Open = append(list.Open, c.ID)
+		}
+	}
+	return list
+}
+
 // payload is a declarative push, which Safari shows by itself and other browsers hand to the service worker.
-func payload(a Alert, origin string) ([]byte, error) {
+func payload(a Alert, origin string, cards OpenCards) ([]byte, error) {
 	card, page := "", "/#session="+url.QueryEscape(a.Session)
 	if a.Card != nil {
 		card, page = a.ID, "/#card="+url.QueryEscape(a.ID)
@@ -140,7 +162,7 @@ func payload(a Alert, origin string) ([]byte, error) {
 		"web_push": 8030,
 		"notification": map[string]any{
 			"title": a.Title, "body": a.Body, "navigate": origin + page, "tag": a.ID,
-			"data": map[string]any{"card": card, "session": a.Session, "actions": a.Actions},
+			"data": map[string]any{"card": card, "session": a.Session, "actions": a.Actions, "cards": cards},
 		},
 	})
 }

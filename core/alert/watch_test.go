@@ -131,7 +131,7 @@ func TestAnyTextFitsAPush(t *testing.T) {
 		text := strings.Repeat(rapid.OneOf(rapid.String(), rapid.Just("<"), rapid.Just("\xff😀")).Draw(t, "text"), 500)
 		c := event.Card{ID: event.NewID("c"), Session: event.NewID("s"), Name: text, Title: text, Detail: text, Danger: text}
 		for _, a := range []Alert{cardAlert(c), resultAlert(event.Result{Name: text, Text: text})} {
-			message, err := payload(a, strings.Repeat("x", maxOrigin))
+			message, err := payload(a, strings.Repeat("x", maxOrigin), OpenCards{At: time.Now().UnixMilli(), Open: slices.Repeat([]string{c.ID}, maxListed)})
 			if err != nil || len(message) > room || !utf8.ValidString(a.Body) {
 				t.Fatalf("%d bytes, %v", len(message), err)
 			}

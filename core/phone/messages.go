@@ -8,10 +8,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"voxa/core/card"
 	"voxa/core/event"
 	"voxa/core/gate/speech"
 	"voxa/core/operator"
+	"voxa/core/operator/local"
 	"voxa/core/tool"
 )
 
@@ -87,7 +90,7 @@ func (k *socket) perform(ctx context.Context, up Up) Down {
 	key := k.device.ID + "/" + up.ID
 	switch up.Type {
 	case Say:
-		return k.replies.once(ctx, key, func() Down { return k.say(ctx, by, up) })
+		return k.say(ctx, by, key, up)
 	case Answer:
 		return k.replies.once(ctx, key, func() Down {
 			result, err := k.Cards.Answer(ctx, up.Card, card.Answer{Options: up.Options, Text: up.Text}, by.Person)
@@ -121,20 +124,29 @@ func outcome(err error, success ...Down) Down {
 	return append(success, Down{})[0]
 }
 
-func (k *socket) say(ctx context.Context, by tool.Caller, up Up) Down {
-	if err := overtaken(k.Events.State(), by.ID, up.Text, up.Seen); err != nil {
-		return outcome(err)
+func (k *socket) say(ctx context.Context, by tool.Caller, key string, up Up) Down {
+	if up.Seen == nil || !up.Seen.Behind {
+		k.opened = ""
 	}
-	return operatorReply(k.Operator.Say(ctx, by, up.Text))
+	reply := k.replies.once(ctx, key, func() Down {
+		if err := overtaken(k.Events.State(), by.ID, up.Text, up.Seen, k.opened); err != nil {
+			return outcome(err)
+		}
+		return operatorReply(k.Operator.Say(ctx, by, up.Text))
+	})
+	if local.Opens(reply.Tool) {
+		k.opened = gjson.GetBytes(reply.Result, "session").Str
+	}
+	return reply
 }
 
 func operatorReply(said operator.Reply, err error) Down {
 	return outcome(err, Down{Tool: said.Tool, Text: said.Reply, Result: said.Result})
 }
 
-// overtaken refuses text whose meaning has changed on its way: a "yes" must not approve a card
-// that the person has not seen, nor a request go to a session that they were not looking at.
-func overtaken(now event.State, id, text string, seen *Seen) error {
+// overtaken refuses text whose meaning has changed on its way: a "yes" must answer only the card
+// that it was meant for, and a request go only to the session that was showing or that their earlier words opened.
+func overtaken(now event.State, id, text string, seen *Seen, opened string) error {
 	if seen == nil || slices.ContainsFunc(now.Requests, func(r event.Request) bool { return r.ID == id }) {
 		return nil
 	}
@@ -146,8 +158,14 @@ func overtaken(now event.State, id, text string, seen *Seen) error {
 			return errors.New("a new card came up after you wrote this, so it was not taken as an answer; look at the card first")
 		}
 	}
+	isClosed := func(id string) bool {
+		return !slices.ContainsFunc(now.Cards, func(c event.Card) bool { return c.ID == id })
+	}
+	if slices.ContainsFunc(seen.Cards, isClosed) && speech.IsAnswer(text) && !local.SaysStop(text) {
+		return errors.New("a card closed after you wrote this, so it was not taken as an answer; send it again if it still applies")
+	}
 	for _, s := range now.Sessions {
-		if s.Active && seen.Session != "" && s.ID != seen.Session {
+		if s.Active && seen.Session != "" && s.ID != seen.Session && s.ID != opened {
 			return fmt.Errorf("the active session changed to %s after you wrote this, so it was not sent; send it again if it is meant for %[1]s", s.Name)
 		}
 	}

@@ -124,12 +124,12 @@ func (s *Server) servePushAnswer(w http.ResponseWriter, r *http.Request) {
 	if !readForm(w, r, &form) {
 		return
 	}
-	outcome, err := s.Cards.Answer(r.Context(), form.Card, card.Pick(form.Option), card.Person{Via: card.ViaPush, Device: device.Name})
+	_, err := s.Cards.Answer(r.Context(), form.Card, card.Pick(form.Option), card.Person{Via: card.ViaPush, Device: device.Name})
+	status, reply := http.StatusOK, map[string]any{"cards": s.Alerts.OpenCards()}
 	if err != nil {
-		refuse(w, http.StatusConflict, err)
-		return
+		status, reply["error"] = http.StatusConflict, err.Error()
 	}
-	sendJSON(w, http.StatusOK, outcome)
+	sendJSON(w, status, reply)
 }
 
 func (s *Server) serveManifest(w http.ResponseWriter, r *http.Request) {

@@ -60,6 +60,8 @@ type Seen struct {
 	// Session was the active one. It is empty when the text is for whichever is active on arrival.
 	Session string   `json:"session,omitempty"`
 	Cards   []string `json:"cards"`
+	// Behind is set when earlier text was still on its way, which may itself change the session.
+	Behind bool `json:"behind,omitempty"`
 }
 
 // Down is a message to a phone.

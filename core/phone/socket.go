@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/coder/websocket"
+	"github.com/tidwall/gjson"
 
 	"voxa/core/card"
 	"voxa/core/control"
@@ -27,6 +28,7 @@ const (
 	// closeGrace is how long a phone has to learn why its socket is closing.
 	closeGrace = time.Second
 	maxPending = 64
+	idWithin   = 256
 )
 
 // socket is one open page.
@@ -43,6 +45,8 @@ type socket struct {
 	// pending counts the messages being worked on, and spoken is closed when the latest Say or Heard is done.
 	pending chan struct{}
 	spoken  chan struct{}
+	// opened is the session that this page's latest run of words made active. Only the Say whose turn it is uses it.
+	opened string
 
 	mu   sync.Mutex // guards call
 	call *operator.Call
@@ -81,7 +85,7 @@ func (k *socket) run() {
 		defer drop()
 		<-k.ctx.Done()
 		k.hangup()
-		k.Alerts.Seen(k.device.ID, false)
+		k.Alerts.Gone(k.device.ID)
 		defer time.AfterFunc(closeGrace, drop).Stop()
 		if errors.Is(context.Cause(k.ctx), pair.ErrUnpaired) {
 			_ = k.conn.Close(CloseUnpaired, "this device was revoked")
@@ -123,7 +127,9 @@ func (k *socket) read(wire context.Context) {
 		var up Up
 		switch {
 		case frame.Len() > MaxFrame:
-			k.send(Down{Type: Reply, Error: fmt.Sprintf("a message is over the limit of %d MB, so it was dropped; send less", MaxFrame>>20)})
+			// With the id, which the page puts first, it stops waiting for this message and sending it again.
+			id := gjson.GetBytes(frame.Bytes()[:idWithin], "id").Str
+			k.send(Down{Type: Reply, ID: id, Error: fmt.Sprintf("a message is over the limit of %d MB, so it was dropped; send less", MaxFrame>>20)})
 			_, _ = io.Copy(io.Discard, reader)
 		case kind == websocket.MessageBinary && frame.Len()%2 != 0:
 			k.send(Down{Type: Reply, Error: "an audio frame ends in half a sample, so it was dropped; send 16-bit samples"})

@@ -45,6 +45,10 @@ func TestBadFramesAreExplainedAndLoseNothingElse(t *testing.T) {
 			t.Errorf("%.40q got %q", bad.frame, got)
 		}
 	}
+	// The page must learn which message was too long, or it would send it for ever.
+	if _, err := p.Ask(phone.Up{Type: phone.Answer, Text: strings.Repeat("x", phone.MaxFrame)}); err == nil || !strings.Contains(err.Error(), "over the limit") {
+		t.Errorf("a long answer gave %v", err)
+	}
 	if sessions := p.Call("list_sessions", nil); !sessions.Get("message").Exists() {
 		t.Fatalf("afterwards the socket gives %s", sessions)
 	}
@@ -98,6 +102,9 @@ func TestLateWordsAnswerOnlyACardThatWasSeen(t *testing.T) {
 	if _, err := p.Ask(phone.Up{Type: phone.Say, Text: "list my sessions", Seen: &phone.Seen{}}); err != nil || len(answers) > 0 {
 		t.Fatalf("other words gave %v, with %d answers so far", err, len(answers))
 	}
+	if _, err := p.Ask(phone.Up{Type: phone.Say, Text: "yes", Seen: &phone.Seen{Cards: []string{"closed", asked.ID}}}); err == nil || !strings.Contains(err.Error(), "a card closed") {
+		t.Fatalf("a yes that may have been for a closed card gave %v", err)
+	}
 	if _, err := p.Ask(phone.Up{Type: phone.Say, Text: "yes", Seen: &phone.Seen{Cards: []string{asked.ID}}}); err != nil || len(answers) != 1 {
 		t.Fatalf("a yes to the card that was seen gave %v", err)
 	}
@@ -125,13 +132,17 @@ func TestWordsKeepTheirOrderAndTheirSessionAcrossARestart(t *testing.T) {
 			t.Fatalf("%q again gave %+v, %v", up.Text, reply, err)
 		}
 	}
-	v.Open("second")
+	second, _ := v.Open("second")
 	_, err := p.Ask(phone.Up{Type: phone.Say, Text: "paint the door", Seen: &phone.Seen{Session: first}})
 	if err == nil || !strings.Contains(err.Error(), "changed to second") {
 		t.Fatalf("words for the first session gave %v", err)
 	}
-	p.Say("paint the roof")
-	v.Events.Wait(event.TypeResult, func(e event.Event) bool { return strings.Contains(e.Text, "roof") })
+	// Words follow the words before them to another session.
+	for _, text := range []string{"switch to first", "paint the roof"} {
+		_, err := p.Ask(phone.Up{Type: phone.Say, Text: text, Seen: &phone.Seen{Session: second, Behind: text != "switch to first"}})
+		voxatest.Must(t, err)
+	}
+	v.Events.Wait(event.TypeResult, func(e event.Event) bool { return e.Session == first && strings.Contains(e.Text, "roof") })
 	if got := strings.Join(v.Model.Prompts(), ", "); got != "paint the fence, paint the gate, paint the shed, paint the roof" {
 		t.Fatalf("the model was asked: %s", got)
 	}

@@ -11,17 +11,33 @@ import { t } from "./words.js";
 export const canAlert = () => "PushManager" in window && "serviceWorker" in navigator;
 export const alertsAreOn = () => canAlert() && recall("alerts", false) && Notification.permission === "granted";
 
+/** @type {Promise<ServiceWorkerRegistration> | undefined} */
+let registration;
+/** When the page's list of cards was last known to be right, by the laptop's clock. */
+let lastEvent = 0;
+
 export function alertsFollowLink() {
   // A certificate that was only clicked through allows no worker; the page works without.
-  navigator.serviceWorker?.register("/worker.js").catch(() => {});
+  registration = navigator.serviceWorker?.register("/worker.js").then(() => navigator.serviceWorker.ready);
+  registration?.catch(() => {});
   navigator.serviceWorker?.addEventListener("message", ({ data }) => location.replace(new URL(data).hash || "#"));
   // The browser may have replaced the subscription, or the laptop dropped it.
   on("online", () => alertsAreOn() && subscribe().catch(() => {}));
-  on("event", ({ event }) => (event.type === "card_closed" || event.type === "snapshot") && withdrawAnswered());
+  on("event", ({ event }) => {
+    lastEvent = Date.parse(event.at);
+    if (event.type === "card_closed" || event.type === "snapshot") reportCards();
+  });
+  document.addEventListener("visibilitychange", reportCards);
+}
+
+async function pushService() {
+  const ready = await registration?.catch(() => undefined);
+  if (!ready) throw new Error(t("This browser does not trust Voxa’s certificate; scan a new QR code and follow its steps."));
+  return ready.pushManager;
 }
 
 async function subscribe() {
-  const { pushManager } = await navigator.serviceWorker.ready;
+  const pushManager = await pushService();
   const key = state.hello?.push_key;
   if (recall("push-key", key) !== key) await (await pushManager.getSubscription())?.unsubscribe();
   const subscription = await pushManager.subscribe({ userVisibleOnly: true, applicationServerKey: key });
@@ -37,7 +53,7 @@ export async function setAlerts(wanted) {
   if (wanted) await subscribe();
   else {
     await ask({ type: "subscribe" });
-    await (await (await navigator.serviceWorker.ready).pushManager.getSubscription())?.unsubscribe();
+    await (await (await pushService()).getSubscription())?.unsubscribe();
   }
   keep("alerts", wanted);
   dropOffer();
@@ -67,12 +83,9 @@ export function alertsOffer() {
   return offering && state.laptop.results.length > 0 && { key: "offer", data: 0, build };
 }
 
-async function withdrawAnswered() {
-  const registration = await navigator.serviceWorker?.getRegistration();
-  for (const notification of (await registration?.getNotifications?.()) ?? []) {
-    const card = notification.data?.card;
-    if (card && !state.laptop.cards.some(({ id }) => id === card)) notification.close();
-  }
+function reportCards() {
+  const cards = { at: lastEvent, open: state.laptop.cards.map(({ id }) => id) };
+  registration?.then(({ active }) => active?.postMessage(cards)).catch(() => {});
 }
 
 /** @param {string} dir */

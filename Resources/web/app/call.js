@@ -39,6 +39,8 @@ let ear;
 let mouth;
 /** @type {Promise<WakeLockSentinel | undefined> | undefined} */
 let wakeLock;
+/** @type {Line | undefined} */
+let lastLine;
 let wasOpen = false;
 let wasSounding = false;
 let lostAt = 0;
@@ -46,7 +48,8 @@ let lostTimer = 0;
 let releaseTimer = 0;
 
 export const isInterrupted = () => sound?.interrupted ?? false;
-const micIsOpen = () => Boolean(call.line) && (call.pushToTalk ? call.held : !call.muted);
+const wantsToTalk = () => (call.pushToTalk ? call.held : !call.muted);
+const micIsOpen = () => Boolean(call.line) && wantsToTalk();
 
 /** Brings the devices and the laptop into line with the state. */
 function settle() {
@@ -55,7 +58,8 @@ function settle() {
   const open = micIsOpen() && !isInterrupted();
   if (wasOpen && !open) send({ type: "pause" });
   [wasOpen, wasSounding] = [open, sounding];
-  ear?.listen(open && call.line?.mode === "local" && (call.line.barge_in || !sounding) && !document.hidden);
+  // Recognition goes on while the link is down, so that a drop neither halves a request nor loses one.
+  ear?.listen(wantsToTalk() && lastLine?.mode === "local" && (lastLine.barge_in || !sounding) && !document.hidden);
   changed();
 }
 
@@ -69,7 +73,7 @@ function update(change) {
 export async function start() {
   if (state.link !== "online") return toast(t("Voxa is out of reach; try again once it is connected."), "bad");
   mouth = new Mouth((speaking) => update({ speaking }));
-  ear = new Ear({ heard, works });
+  ear = new Ear({ heard, cutOff, works });
   update({ on: true, muted: false, held: false, deaf: false, caption: { who: "you", text: "" } });
   stayAwake();
   if (state.hello?.voice) await openMicrophone();
@@ -112,7 +116,7 @@ export function end(reason) {
   sound?.close();
   ear?.close();
   mouth?.hush();
-  sound = ear = mouth = undefined;
+  sound = ear = mouth = lastLine = undefined;
   wakeLock?.then((lock) => lock?.release());
   update({ on: false, line: undefined, playing: false });
   if (reason) note({ kind: "voxa", text: reason });
@@ -151,6 +155,10 @@ async function heard(text, final) {
   if (reply.error || reply.text) noteReply(text, reply);
 }
 
+/** @param {string} text */
+const cutOff = (text) =>
+  note({ kind: "you", text, state: "failed", reason: t("Speech recognition stopped partway, so this was not sent.") });
+
 /** @param {boolean} working */
 function works(working) {
   if (working === !call.deaf) return;
@@ -177,6 +185,7 @@ on("line", ({ line }) => {
     call.playing = false;
   }
   if (line.mode !== "local" && !sound) openMicrophone();
+  lastLine = line;
   update({ line });
 });
 on("speech", (pcm) => sound?.play(pcm));

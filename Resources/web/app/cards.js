@@ -1,14 +1,16 @@
 // The decisions that wait for the person, one at a time, within reach of the thumb.
 
+import { addToDraft } from "./composer.js";
 import { diff } from "./diff.js";
 import { fill, h, markdown, patch, prose, setText } from "./dom.js";
 import { icon } from "./icons.js";
 import { answer, isAnswering } from "./outbox.js";
 import { button, field, iconButton } from "./parts.js";
 import { changed, onChange, state } from "./state.js";
+import { toast } from "./toast.js";
 import { sentence, t } from "./words.js";
 
-/** A card that comes up in place of another, or over a list, ignores taps for this long: they were not meant for it. */
+/** A card that has just come up ignores taps for this long: they were meant for what was there before. */
 const GUARD = 700;
 
 /** @type {Record<Card["kind"], [import("./icons.js").IconName, string]>} */
@@ -41,24 +43,33 @@ export function cardTray() {
   );
   const slot = h("div", { class: "slot", "aria-live": "assertive" });
   const tray = h("div", "tray", slot, pager);
+  // What has been sent becomes the field's default, so that only unsent words are rescued.
+  slot.addEventListener("submit", () => {
+    for (const input of slot.querySelectorAll("input")) input.defaultValue = input.value;
+  });
   let shown = "";
-  let left = -GUARD;
+  let since = 0;
   onChange(() => {
     const { cards } = state.laptop;
     const card = cards.find(({ id }) => id === state.card) ?? cards.at(0);
-    if (shown !== (card?.id ?? "") && (shown || state.view !== "chat")) {
-      left = performance.now();
+    if (card && card.id !== shown) {
+      since = performance.now();
       setTimeout(changed, GUARD + 20);
     }
     shown = card?.id ?? "";
     tray.hidden = !card;
     pager.hidden = cards.length < 2;
+    const input = slot.querySelector("input");
     patch(slot, [card && { key: card.id, data: card, build: () => build(card) }]);
+    if (input?.value && !input.isConnected && input.value !== input.defaultValue) {
+      addToDraft(input.value);
+      toast(t("What you wrote on the card was not sent; it is in the text box."), "bad");
+    }
     if (!card) return;
     state.card = card.id;
     setText(count, t("{} of {}", cards.indexOf(card) + 1, cards.length));
     const answering = isAnswering(card.id);
-    for (const controls of slot.querySelectorAll("fieldset")) controls.disabled = answering || performance.now() - left < GUARD;
+    for (const controls of slot.querySelectorAll("fieldset")) controls.disabled = answering || performance.now() - since < GUARD;
     const waiting = state.link === "online" ? t("Sending…") : t("Waiting for the connection");
     for (const line of slot.querySelectorAll(".sending")) setText(line, answering ? waiting : "");
   });

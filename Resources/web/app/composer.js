@@ -11,14 +11,21 @@ import { t } from "./words.js";
 
 const box = h("textarea", { rows: 1, dir: "auto", "aria-label": t("Message"), placeholder: t("Message"), enterkeyhint: "send" });
 
+/** @type {string[] | undefined} the cards that were open when the draft began, and so the only ones that it can answer */
+let cards;
+
 /** @param {string} text */
 function setDraft(text) {
+  cards = text ? (cards ?? state.laptop.cards.map(({ id }) => id)) : undefined;
   if (box.value !== text) box.value = text;
   keep("draft", text || undefined);
   box.style.height = "";
   if (text) box.style.height = `${box.scrollHeight}px`;
   changed();
 }
+
+/** @param {string} text goes after any draft */
+export const addToDraft = (text) => setDraft([box.value, text].filter(Boolean).join("\n"));
 
 /**
  * Puts the cursor in the box, and adds text after any draft.
@@ -29,7 +36,7 @@ export function edit(text = "") {
   box.focus();
   // The box has no size until its screen is showing.
   requestAnimationFrame(() => {
-    setDraft([box.value, text].filter(Boolean).join("\n"));
+    addToDraft(text);
     box.focus();
   });
 }
@@ -39,14 +46,12 @@ function submit(event) {
   event.preventDefault();
   const text = box.value.trim();
   if (text.length > MAX_TEXT) return toast(t("That is too long to send; put it in a file and ask Claude to read it."), "bad");
-  if (text) say(text);
+  if (text) say(text, cards ?? []);
   setDraft("");
 }
 
 export function composer() {
-  // Keeping the focus in the box keeps the keyboard up.
-  const stay = (/** @type {Event} */ event) => event.preventDefault();
-  const send = h("button", { class: "icon-button send", "aria-label": t("Send"), onmousedown: stay }, icon("send"));
+  const send = h("button", { class: "icon-button send", "aria-label": t("Send") }, icon("send"));
   const stop = iconButton("stop", t("Stop Claude"), () => act("stop_claude", { target: activeSession()?.id }));
   box.addEventListener("input", () => setDraft(box.value));
   box.addEventListener("keydown", (event) => {

@@ -75,6 +75,21 @@ export function patch(parent, parts) {
   }
 }
 
+/** A finger that stays down longer is not tapping. */
+const LONGEST_TAP = 500;
+
+/** @type {Promise<unknown> | undefined} ends with the tap under way, which would miss if its control were moved or rebuilt */
+export let tapping;
+
+addEventListener("pointerdown", ({ target }) => {
+  // The talk button never moves, and must show at once that it is held.
+  if (!(target instanceof Element && target.closest("button:not(#talk), a, summary"))) return;
+  tapping = new Promise((resolve) => {
+    setTimeout(resolve, LONGEST_TAP);
+    addEventListener("click", () => setTimeout(resolve), { once: true });
+  });
+});
+
 /**
  * Sets text only when it differs, so that a screen reader announces it once.
  * @param {Element} element

@@ -4,7 +4,7 @@ import { fill, h } from "./dom.js";
 import { icon } from "./icons.js";
 import { read } from "./link.js";
 import { act, button, field, group, iconButton, load, row, sheet } from "./parts.js";
-import { shortPath, show } from "./state.js";
+import { shortPath, thenChat } from "./state.js";
 import { baseName, t } from "./words.js";
 
 const MAX_RECENT = 4;
@@ -13,7 +13,7 @@ const MAX_RECENT = 4;
  * @param {string} tool
  * @param {string} path
  */
-const open = (tool, path) => act(tool, { path }).then(() => show("chat"));
+const open = (tool, path) => thenChat(act(tool, { path }));
 
 export function folderSheet() {
   const body = h("div", "picker");

@@ -4,8 +4,8 @@ import { yours } from "./chat.js";
 import { h, markdown } from "./dom.js";
 import { read } from "./link.js";
 import { act, blank, group, load, row, sheet } from "./parts.js";
-import { show } from "./state.js";
-import { baseName, t, when } from "./words.js";
+import { thenChat } from "./state.js";
+import { baseName, dotted, t, when } from "./words.js";
 
 const LAST = 50;
 
@@ -38,8 +38,8 @@ export function conversationsSheet() {
     const rows = conversations.map(({ id, title, cwd, at }) =>
       row({
         title,
-        detail: `${baseName(cwd)} · ${when(Date.parse(at))}`,
-        action: () => act("resume_conversation", { conversation: id, path: cwd }).then(() => show("chat")),
+        detail: dotted(baseName(cwd), when(Date.parse(at))),
+        action: () => thenChat(act("resume_conversation", { conversation: id, path: cwd })),
       }),
     );
     return group("", rows);

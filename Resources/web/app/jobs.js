@@ -4,7 +4,7 @@ import { h } from "./dom.js";
 import { read } from "./link.js";
 import { act, button, row, sheet } from "./parts.js";
 import { liveScreen } from "./terminal.js";
-import { t } from "./words.js";
+import { dotted, t } from "./words.js";
 
 /** @param {Job} job */
 function describe(job) {
@@ -19,7 +19,7 @@ export function jobRow(job) {
   return row({
     lead: h("span", { class: "dot", "data-status": status }),
     title: job.title || job.command,
-    detail: [describe(job), job.title && job.title !== job.command && job.command].filter(Boolean).join(" · "),
+    detail: job.title && job.title !== job.command ? dotted(describe(job), job.command) : describe(job),
     action: () => jobSheet(job),
   });
 }

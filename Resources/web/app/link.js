@@ -71,7 +71,7 @@ function heard() {
   deadline = 0;
 }
 
-function ping() {
+export function ping() {
   if (send({ type: "ping", on: !document.hidden })) expect(PATIENCE + (socket?.bufferedAmount ?? 0) / 20);
 }
 
@@ -142,7 +142,7 @@ export function sendAudio(pcm) {
 export function ask(message) {
   const id = message.id ?? newID();
   return new Promise((resolve, reject) => {
-    if (send({ ...message, id })) waiting.set(id, (reply) => (reply.error ? reject(new Error(reply.error)) : resolve(reply)));
+    if (send({ id, ...message })) waiting.set(id, (reply) => (reply.error ? reject(new Error(reply.error)) : resolve(reply)));
     else reject(new Error(t("Voxa is out of reach; try again once it is connected.")));
   });
 }

@@ -2,7 +2,7 @@
 // The laptop remembers each id, so sending one again repeats only the reply.
 
 import { on, send } from "./link.js";
-import { activeSession, changed, newID, note, state, unnote } from "./state.js";
+import { changed, newID, note, shownSession, state, unnote } from "./state.js";
 import { keep, keys, recall } from "./storage.js";
 import { toast } from "./toast.js";
 import { t } from "./words.js";
@@ -43,13 +43,15 @@ function flush() {
   }
 }
 
-/** @param {string} text */
-export function say(text) {
+/**
+ * @param {string} text
+ * @param {string[]} cards those that were open when the person began to write
+ */
+export function say(text, cards) {
   const id = newID();
-  // Text that is still on its way may itself be changing the session.
-  const session = letters.some(({ message }) => message.type === "say") ? undefined : activeSession()?.id;
+  const behind = letters.some(({ message }) => message.type === "say");
   note({ id, kind: "you", text, state: "sending" });
-  post({ type: "say", id, text, seen: { session, cards: state.laptop.cards.map((card) => card.id) } });
+  post({ type: "say", id, text, seen: { session: shownSession()?.id, cards, behind } });
 }
 
 /**

@@ -18,7 +18,7 @@ export const isPaired = () => recall("paired", false) && !fragment().has("pair")
 
 /** Starts again as a stranger, keeping nothing that was said or was still to be sent. */
 export function forget() {
-  for (const key of ["paired", "entries", "draft", "alerts", ...keys("out:")]) keep(key, undefined);
+  for (const key of ["paired", "entries", "draft", "alerts", "session", ...keys("out:")]) keep(key, undefined);
   location.reload();
 }
 

@@ -1,6 +1,6 @@
 // The pieces that every screen is made of.
 
-import { fill, h } from "./dom.js";
+import { fill, h, tapping } from "./dom.js";
 import { icon } from "./icons.js";
 import { ask } from "./link.js";
 import { changed, state } from "./state.js";
@@ -32,13 +32,14 @@ export function busy(action) {
 }
 
 /**
- * Calls a tool that changes something, then closes any sheet and shows the outcome or the card.
+ * Calls a tool that changes something, then closes the sheet that it came from and shows the outcome or the card.
  * @param {string} tool
  * @param {object} [args]
  */
 export async function act(tool, args = {}) {
+  const from = openSheet();
   const { result } = await ask({ type: "call", tool, args });
-  closeSheet();
+  from?.close();
   if (result.card) state.card = result.card;
   else toast(result.message);
   changed();
@@ -108,6 +109,7 @@ export async function load(element, build) {
   const content = build().catch((error) => blank("warning", t("Nothing to show"), sentence(error)));
   loading.set(element, content);
   const ready = await content;
+  await tapping;
   if (loading.get(element) === content) fill(element, ready);
 }
 
@@ -135,7 +137,7 @@ export function field(label, verb, submit) {
  * @param {...(Child | Child[])} content
  */
 export function sheet(title, ...content) {
-  const replacing = Boolean(document.querySelector("dialog[open]"));
+  const replacing = Boolean(openSheet());
   closeSheet();
   /** @type {HTMLDialogElement} */
   const dialog = h(
@@ -153,9 +155,9 @@ export function sheet(title, ...content) {
   return dialog;
 }
 
-export function closeSheet() {
-  /** @type {HTMLDialogElement | null} */ (document.querySelector("dialog[open]"))?.close();
-}
+const openSheet = () => /** @type {HTMLDialogElement | null} */ (document.querySelector("dialog[open]"));
+
+export const closeSheet = () => openSheet()?.close();
 
 /** @param {HTMLElement} element */
 export const isSeen = (element) => element.offsetParent !== null && !document.hidden && state.link === "online";

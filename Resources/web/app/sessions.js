@@ -8,7 +8,7 @@ import { jobRow } from "./jobs.js";
 import { ask, read } from "./link.js";
 import { act, button, group, iconButton, isSeen, row } from "./parts.js";
 import { sessionSheet } from "./session.js";
-import { changed, onChange, shortPath, show, state } from "./state.js";
+import { changed, onChange, shortPath, show, state, thenChat } from "./state.js";
 import { baseName, sentence, t } from "./words.js";
 
 /** Terminals open and close with no event, so they are listed again while the screen shows. */
@@ -61,10 +61,8 @@ export function sessionsView() {
 
 /** @param {Session} session */
 function sessionRow(session) {
-  const activate = async () => {
-    if (!session.active) await ask({ type: "call", tool: "switch_session", args: { target: session.id } });
-    show("chat");
-  };
+  const activate = () =>
+    session.active ? show("chat") : thenChat(ask({ type: "call", tool: "switch_session", args: { target: session.id } }));
   const element = row({
     lead: h("span", "avatar", [...session.name][0], h("span", { class: "dot", "data-status": session.status })),
     title: session.name,
@@ -97,7 +95,7 @@ function queue({ id: target, name, paused }, tasks) {
 /** @param {OpenTerminal[]} terminals */
 function openTerminals(terminals) {
   const rows = terminals.map(({ id, cwd, app, hint }) => {
-    const attach = () => act("attach_terminal", { target: id }).then(() => show("chat"));
+    const attach = () => thenChat(act("attach_terminal", { target: id }));
     return row({
       lead: icon("terminal"),
       title: baseName(cwd),
@@ -115,7 +113,7 @@ const start = () =>
     row({
       lead: icon("picture"),
       title: t("Take a screenshot"),
-      action: () => act("take_screenshot").then(() => show("chat")),
+      action: () => thenChat(act("take_screenshot")),
       look: "link",
     }),
   ]);

@@ -7,12 +7,12 @@ import { chatView } from "./chat.js";
 import { composer } from "./composer.js";
 import { fill, h, setText } from "./dom.js";
 import { icon } from "./icons.js";
-import { ask, on } from "./link.js";
+import { ask, on, ping } from "./link.js";
 import { closeSheet, iconButton } from "./parts.js";
 import { sessionSheet } from "./session.js";
 import { describe, sessionsView } from "./sessions.js";
 import { settingsSheet } from "./settings.js";
-import { activeSession, onChange, show, state } from "./state.js";
+import { activeSession, onChange, show, shownSession, state } from "./state.js";
 import { keep, recall } from "./storage.js";
 import { terminalView } from "./terminal.js";
 import { toast } from "./toast.js";
@@ -27,7 +27,7 @@ export function showShell() {
     chatView(),
     terminalView(),
     changesView(),
-    h("div", "dock", cardTray(), callBar(), composer()),
+    h("div", { class: "dock", onmousedown: keepFocus }, cardTray(), callBar(), composer()),
     tabs(),
     talkButton(),
   );
@@ -39,9 +39,18 @@ export function showShell() {
     if (state.view === "terminal" || state.view === "changes") app.dataset.side = state.view;
   }, "first");
   fitKeyboard(app);
-  addEventListener("hashchange", followLink);
-  on("online", followLink);
+  // A page that has just woken may not know of the card yet, so a link waits for word from the laptop.
+  addEventListener("hashchange", ping);
+  on("pong", followLink);
   on("hello", ({ hello }) => reloadIfUpdated(hello.version));
+}
+
+/**
+ * Leaving a field would lower the keyboard, and move the button from under the finger.
+ * @param {MouseEvent} press
+ */
+function keepFocus(press) {
+  if (press.target instanceof Element && press.target.closest("button")) press.preventDefault();
 }
 
 function header() {
@@ -53,7 +62,7 @@ function header() {
     const session = activeSession();
     const { length: cards } = state.laptop.cards;
     const link = { connecting: t("Connecting…"), offline: t("Offline, reconnecting…"), online: "" }[state.link];
-    setText(name, session?.name ?? "Voxa");
+    setText(name, shownSession()?.name ?? "Voxa");
     setText(status, link || (session ? describe(session) : t("Connected")));
     dot.dataset.status = link ? state.link : (session?.status ?? "finished");
     options.disabled = !session;
@@ -98,7 +107,9 @@ function fitKeyboard(app) {
     const typing = visualViewport.height < tallest * 0.75 && matchMedia("(pointer: coarse)").matches;
     app.classList.toggle("typing", typing);
     document.documentElement.style.setProperty("--height", typing ? `${visualViewport.height}px` : null);
-    if (typing) scrollTo(0, 0);
+    if (!typing) return;
+    document.activeElement?.scrollIntoView({ block: "nearest" });
+    scrollTo(0, 0);
   };
   visualViewport?.addEventListener("resize", fit);
   fit();
@@ -107,11 +118,11 @@ function fitKeyboard(app) {
 /** An alert opens #card=ID or #session=ID. */
 function followLink() {
   const link = new URLSearchParams(location.hash.slice(1));
-  if (state.link !== "online" || !(link.has("card") || link.has("session"))) return;
+  if (!(link.has("card") || link.has("session"))) return;
   history.replaceState(null, "", "/");
   const card = state.laptop.cards.find(({ id }) => id === link.get("card"));
   const target = card?.session ?? link.get("session");
-  if (link.has("card") && !card) toast(t("That card has been answered already."));
+  if (link.has("card") && !card) toast(t("That card has closed: it was answered or withdrawn."), "bad");
   state.card = card?.id ?? "";
   if (target && target !== activeSession()?.id) {
     ask({ type: "call", tool: "switch_session", args: { target } }).catch((error) => toast(error, "bad"));

@@ -10,6 +10,7 @@ const MAX_STILLBORN = 5;
 /**
  * @typedef {object} Listeners
  * @property {(text: string, final: boolean) => void} heard
+ * @property {(text: string) => void} cutOff gets half an utterance, which must not be acted on
  * @property {(works: boolean) => void} works
  */
 
@@ -75,7 +76,7 @@ export class Ear {
       else if (!told) this.#listeners.heard(text, false);
     };
     round.onerror = ({ error }) => {
-      // Half an utterance must not be acted on.
+      if (text && !told) this.#listeners.cutOff(text);
       told = true;
       if (error !== "no-speech" && error !== "aborted") this.#stillborn = Number.POSITIVE_INFINITY;
     };

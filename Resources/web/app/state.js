@@ -1,5 +1,6 @@
 // Everything that the page shows, and how events change it.
 
+import { tapping } from "./dom.js";
 import { keep, recall } from "./storage.js";
 import { t } from "./words.js";
 
@@ -31,6 +32,7 @@ export const state = {
 const painters = [];
 let scheduled = false;
 let clockOffset = 0;
+let moves = 0;
 
 /**
  * @param {() => void} paint runs after each change, at most once a frame
@@ -44,7 +46,8 @@ export function onChange(paint, place = "last") {
 export function changed() {
   if (scheduled) return;
   scheduled = true;
-  requestAnimationFrame(() => {
+  requestAnimationFrame(async () => {
+    await tapping;
     scheduled = false;
     for (const paint of painters) paint();
   });
@@ -53,10 +56,21 @@ export function changed() {
 /** @param {typeof state.view} view */
 export function show(view) {
   state.view = view;
+  moves++;
   changed();
 }
 
+/** @param {Promise<unknown>} work leads to the chat, unless the person has gone elsewhere meanwhile */
+export async function thenChat(work) {
+  const before = moves;
+  await work;
+  if (moves === before) show("chat");
+}
+
 export const activeSession = () => state.laptop.sessions.find((session) => session.active);
+
+/** The session in the title. Until the laptop has answered, that is the one from the last visit. */
+export const shownSession = () => (state.known ? activeSession() : recall("session", /** @type {Session | undefined} */ (undefined)));
 
 /** @param {Session | undefined} session */
 export const isBusy = (session) => session?.status === "working" || session?.status === "waiting";
@@ -164,6 +178,10 @@ export function apply({ event, html }) {
       note({ kind: "picture", text: URL.createObjectURL(new Blob([jpeg], { type: "image/jpeg" })) });
     }
   }
+  if (["snapshot", "status", "session_closed"].includes(event.type)) {
+    const active = activeSession();
+    keep("session", active && { id: active.id, name: active.name });
+  }
   for (const [id, rendered] of Object.entries(html ?? {})) state.html.set(id, rendered);
   changed();
 }
@@ -193,6 +211,8 @@ function addResult(result) {
   }
 }
 
+const outcomes = new Map(Object.entries({ Approve: t("Approved"), Decline: t("Declined"), Cancel: t("Cancelled") }));
+
 /**
  * @param {Card} card
  * @param {string} answer
@@ -200,7 +220,7 @@ function addResult(result) {
 function noteAnswer(card, answer) {
   const labels = answer.split(",").map((id) => card.options?.find((option) => option.id === id)?.label);
   const chosen = labels.every(Boolean) ? labels.join(", ") : answer;
-  const text = { Approve: t("Approved"), Decline: t("Declined"), Cancel: t("Cancelled") }[chosen] ?? chosen;
+  const text = outcomes.get(chosen) ?? chosen;
   const about = card.format === "command" ? card.detail.slice(0, 200) : card.title;
   note({ id: card.id, kind: answer === "no" ? "no" : "yes", text, reason: about });
 }

@@ -109,6 +109,7 @@ interface Down {
   caption: { who: "you" | "voxa"; text?: string; final?: boolean };
   line: { line: Line };
   flush: object;
+  pong: object;
   // The link's own.
   speech: ArrayBuffer;
   online: object;
@@ -119,7 +120,7 @@ interface Up {
   type: string;
   id?: string;
   text?: string;
-  seen?: { session?: string; cards: string[] };
+  seen?: { session?: string; cards: string[]; behind: boolean };
   tool?: string;
   args?: object;
   card?: string;

@@ -33,13 +33,19 @@ export function when(at) {
 }
 
 /**
- * The daemon's errors begin in lower case, to follow "voxa:" in a terminal.
+ * The daemon's errors are written for a terminal: in lower case, to follow "voxa:", and with commands in backticks.
  * @param {unknown} error
  */
 export function sentence(error) {
   const text = error instanceof Error ? error.message : String(error);
-  return text.replace(/^[a-z]+(?= )/, (word) => word[0].toUpperCase() + word.slice(1)).replace(/[\w`]$/, "$&.");
+  return text
+    .replace(/^[a-z]+(?= )/, (word) => word[0].toUpperCase() + word.slice(1))
+    .replace(/[\w`]$/, "$&.")
+    .replace(/`([^`]+)`/g, "“$1”");
 }
 
 /** @param {string} path */
 export const baseName = (path) => path.slice(path.lastIndexOf("/") + 1) || path;
+
+/** @param {...string} parts each keeps its own direction */
+export const dotted = (...parts) => parts.map((part) => `\u2068${part}\u2069`).join(" · ");

@@ -143,7 +143,11 @@ export default {
   "Tap the microphone and say it, or type below.": "انقر الميكروفون وتحدّث، أو اكتب في الأسفل.",
   "Alert at the end": "نبّهني عند انتهائه",
   Terminal: "الطرفية",
-  "That card has been answered already.": "سبقت الإجابة عن هذه البطاقة.",
+  "That card has closed: it was answered or withdrawn.": "أُغلقت تلك البطاقة: أُجيب عنها أو سُحبت.",
+  "What you wrote on the card was not sent; it is in the text box.": "لم يُرسل ما كتبته على البطاقة؛ تجده في مربع النص.",
+  "Speech recognition stopped partway, so this was not sent.": "توقف التعرف على الكلام قبل أن تنتهي، فلم يُرسل هذا.",
+  "This browser does not trust Voxa’s certificate; scan a new QR code and follow its steps.":
+    "لا يثق هذا المتصفح بشهادة Voxa؛ امسح رمز QR جديدًا واتبع خطواته.",
   "That is too long to send; put it in a file and ask Claude to read it.": "النص أطول من أن يُرسل؛ ضعه في ملف واطلب من Claude قراءته.",
   "That link is used or expired; get a new one on the laptop.": "هذا الرابط مستخدم أو منتهي الصلاحية؛ احصل على رابط جديد من الحاسوب.",
   "The call ended because the connection was lost.": "انتهت المكالمة بسبب انقطاع الاتصال.",

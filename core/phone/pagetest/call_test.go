@@ -48,6 +48,7 @@ const devices = `
 `
 
 func TestKeylessCall(t *testing.T) {
+	t.Parallel() // it mostly waits on the page's timers
 	v := voxatest.NewHome(t).Start()
 	v.Open("app")
 	p := browsertest.Open(t, browsertest.Options{Script: devices})
@@ -61,6 +62,15 @@ func TestKeylessCall(t *testing.T) {
 	if prompts := v.Model.Prompts(); !slices.Equal(prompts, []string{"paint the fence"}) {
 		t.Fatalf("the model was asked %q", prompts)
 	}
+
+	// Half an utterance is kept and not sent, and one that the link drops under stays whole.
+	p.Run(`ear.round.hear("delete the", false); ear.round.onerror({ error: "no-speech" }); ear.round.stop()`)
+	p.See("stopped partway")
+	p.Until("ear.round")
+	p.Run(`window.round = ear.round; round.hear("paint the shed", false); socket.onclose({})`)
+	p.Until(`(await import("/app/call.js")).call.line && ear.round === round`)
+	p.Run(`round.hear("paint the shed blue", true)`)
+	p.Until(`spoken.join(" ").includes("You said: paint the shed blue")`)
 	p.Tap("Mute")
 	p.Until("!ear.round")
 	p.Tap("Hang up")
@@ -74,6 +84,9 @@ func TestKeylessCall(t *testing.T) {
 	p.Shot("call-deaf")
 	p.Enter("Message", "paint the gate")
 	p.Until(`spoken.join(" ").includes("You said: paint the gate")`)
+	if prompts := v.Model.Prompts(); slices.Contains(prompts, "delete the") {
+		t.Fatalf("the model was asked %q", prompts)
+	}
 }
 
 func TestCallControlsAndRecovery(t *testing.T) {

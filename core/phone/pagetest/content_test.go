@@ -1,12 +1,8 @@
 package pagetest_test
 
 import (
-	"bytes"
-	"context"
 	"encoding/pem"
 	"fmt"
-	"image"
-	"image/jpeg"
 	"slices"
 	"strings"
 	"testing"
@@ -17,7 +13,6 @@ import (
 	"github.com/chromedp/cdproto/serviceworker"
 
 	"voxa/core/card"
-	"voxa/core/daemon"
 	"voxa/core/event"
 	"voxa/core/voxatest"
 	"voxa/core/voxatest/browsertest"
@@ -28,41 +23,18 @@ import (
 const markup = `<img src=x onerror="window.ran=1"><script>window.ran=1</script>`
 
 func TestWhatOthersWroteStaysText(t *testing.T) {
-	home := voxatest.NewHome(t)
-	d, err := daemon.Start(home.Config(), daemon.Platform{Screenshot: func(context.Context) ([]byte, error) {
-		var picture bytes.Buffer
-		err := jpeg.Encode(&picture, image.NewGray(image.Rect(0, 0, 640, 400)), nil)
-		return picture.Bytes(), err
-	}})
-	voxatest.Must(t, err)
-	t.Cleanup(func() { voxatest.Must(t, d.Close()) })
-	p := browsertest.Open(t, browsertest.Options{})
-	p.PairLocally(home.Connect())
-
-	answers := make(chan string, 10)
-	raise := func(c event.Card) string {
-		return d.Cards.Open(c, func(_ context.Context, a card.Answer, _ card.Person) (string, error) {
-			answers <- c.ID + " " + a.Options[0]
-			return "", nil
-		}).ID
-	}
-	plan := raise(event.Card{
+	p := newStage(t)
+	d := p.d
+	plan := p.raise(event.Card{
 		ID: "plan", Kind: event.CardPlan, Name: "storefront", Title: "Go ahead with this plan?", Format: event.FormatMarkdown, Options: card.YesNo("Approve", "Keep planning"),
 		Detail: "## Add a checkout page\n\n1. Add `/checkout`, with the cart's total\n2. Take cards and invoices\n\n| File | Change |\n|---|---|\n| `cart.js` | export the total |\n" + strings.Repeat("| `page.js` | new |\n", 12),
 	})
 	p.Until(`document.querySelector(".card table")`)
 	p.Find("Approve")
 	p.Shot("card-plan")
-	for name, size := range map[string][2]int64{"small": {320, 568}, "sideways": {844, 390}} {
-		p.Resize(size[0], size[1])
-		p.Find("Approve")
-		p.Until(`document.querySelector(".card-body").clientHeight > 80`)
-		p.Shot(name)
-	}
-	p.Resize(browsertest.PhoneWidth, browsertest.PhoneHeight)
 
 	// A tap that was meant for one card does not land on the next.
-	raise(event.Card{ID: "next", Kind: event.CardPermission, Name: markup, Title: markup, Detail: "ls " + markup, Format: event.FormatCommand, Danger: markup, Options: card.YesNo("Approve", markup)})
+	p.raise(event.Card{ID: "next", Kind: event.CardPermission, Name: markup, Title: markup, Detail: "ls " + markup, Format: event.FormatCommand, Danger: markup, Options: card.YesNo("Approve", markup)})
 	p.See("1 of 2")
 	p.Shot("cards-two")
 	p.Run(`new MutationObserver(() => { window.guarded ??= document.querySelector(".dangerous fieldset")?.disabled }).observe(document.body, { childList: true, subtree: true })`)
@@ -86,16 +58,17 @@ func TestWhatOthersWroteStaysText(t *testing.T) {
 	p.Shot("markup")
 	p.Tap("Sessions")
 	p.See("Jobs")
-	found := browsertest.Eval[[]string](p, `[...document.querySelectorAll("body :is(img, script, a)"), window.ran].filter(Boolean).map(String)`)
+	found := browsertest.Eval[[]string](p.Page, `[...document.querySelectorAll("body :is(img, script, a)"), window.ran].filter(Boolean).map(String)`)
 	if !slices.Equal(found, []string{"https://example.com/"}) {
 		t.Fatalf("the page holds %q", found)
 	}
 	p.Tap("Approve")
-	if answer := <-answers; answer != "next yes" {
+	if answer := <-p.answers; answer != "next yes" {
 		t.Fatalf("the answer was %q", answer)
 	}
 
 	p.Gone("Approve")
+	p.shutter <- struct{}{}
 	p.Tap("Take a screenshot")
 	p.Until(`document.querySelector(".picture img")?.naturalWidth === 640`)
 }
@@ -105,7 +78,8 @@ const subscriber = `if (window.PushManager) PushManager.prototype.subscribe = as
 	window.serverKey = options.userVisibleOnly && options.applicationServerKey;
 	const subscription = await new Promise((resolve) => { window.subscribed = resolve });
 	return { toJSON: () => subscription };
-}`
+}
+if (navigator.serviceWorker && localStorage.untrusted) navigator.serviceWorker.register = () => Promise.reject(new DOMException("", "SecurityError"))`
 
 func TestAlertsReachTheWorker(t *testing.T) {
 	home, service := voxatest.NewHome(t), pushtest.New(t)
@@ -134,12 +108,12 @@ func TestAlertsReachTheWorker(t *testing.T) {
 	// The phone goes into a pocket, with its socket still open.
 	p.Run(`Object.defineProperty(document, "hidden", { value: true, configurable: true }); document.dispatchEvent(new Event("visibilitychange"))`)
 	worker := p.Worker()
-	deliver := func() pushtest.Notification {
-		pushed := subscription.Wait()
+	show := func(pushed pushtest.Notification) pushtest.Notification {
 		browsertest.Call(p, serviceworker.DeliverPushMessage, serviceworker.DeliverPushMessageParams{Origin: origin, RegistrationID: "0", Data: string(pushed.Raw)})
 		worker.Until(fmt.Sprintf("self.shown = (await registration.getNotifications({tag: %q}))[0]", pushed.Tag))
 		return pushed
 	}
+	deliver := func() pushtest.Notification { return show(subscription.Wait()) }
 	v.Model.On("tidy", voxatest.Bash("touch tidy"), voxatest.Bash("rm -rf ../storefront"), voxatest.Say("All tidy."))
 	v.Send("tidy up")
 	if pushed := deliver(); !strings.Contains(pushed.Title, "storefront") {
@@ -163,6 +137,29 @@ func TestAlertsReachTheWorker(t *testing.T) {
 	}
 	worker.Until("(await registration.getNotifications()).length === 1")
 
+	// With no page to clear it, a closed card's alert goes at the next push, and one that comes late clears nothing.
+	p.Run("ServiceWorker.prototype.postMessage = () => {}")
+	v.Model.On("twice", voxatest.Bash("touch one"), voxatest.Bash("touch two"), voxatest.Say("Both made."))
+	v.Send("do it twice")
+	one := deliver()
+	v.Answer(one.Tag, event.Yes)
+	two := deliver()
+	const showing = `(await registration.getNotifications()).filter(({ data }) => data.card).map(({ tag }) => tag).sort().join() === [%q, %q].filter(Boolean).sort().join()`
+	worker.Until(fmt.Sprintf(showing, two.Tag, ""))
+	show(one)
+	worker.Until(fmt.Sprintf(showing, one.Tag, two.Tag))
+	worker.Run(fmt.Sprintf(click, "yes"))
+	worker.Until(`(await registration.getNotifications()).some(({ body, requireInteraction }) => body.includes("already answered") && !requireInteraction)`)
+	worker.Until(fmt.Sprintf(showing, two.Tag, ""))
+	v.Answer(two.Tag, event.No)
+	deliver()
+	worker.Until(fmt.Sprintf(showing, "", ""))
+
+	// Opening the page clears it too.
+	show(two)
+	p.Reload()
+	worker.Until(fmt.Sprintf(showing, "", ""))
+
 	p.Tap("Session options")
 	p.Tap("Alerts for this project")
 	p.Until(`document.querySelector(".switch").ariaChecked === "false"`)
@@ -171,6 +168,18 @@ func TestAlertsReachTheWorker(t *testing.T) {
 		log, _ := v.CLI("log")
 		return strings.Contains(log, "muted")
 	})
+
+	// The switch in the settings turns alerts off, and says why they cannot be turned on without a worker.
+	p.Tap("Close")
+	p.Tap("Settings")
+	p.Tap("Alerts")
+	p.Until(`document.querySelector("[aria-label=Alerts]").ariaChecked === "false"`)
+	p.Run("localStorage.untrusted = true")
+	p.Reload()
+	p.Online()
+	p.Tap("Settings")
+	p.Tap("Alerts")
+	p.See("does not trust Voxa’s certificate")
 }
 
 // click taps a button of the last notification or, with none named, its body. Only a real tap may focus a window.

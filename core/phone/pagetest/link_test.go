@@ -56,6 +56,13 @@ func (w *wire) plug(v *voxatest.Voxa) {
 	w.target = target
 }
 
+// unplug refuses new connections, and breaks the others at their next byte.
+func (w *wire) unplug() {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.target = ""
+}
+
 func (w *wire) lose(up, down bool) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
@@ -69,9 +76,9 @@ func (w *wire) carry(to io.WriteCloser, from io.Reader, lost *bool) {
 	for broken := false; ; {
 		n, err := from.Read(buffer)
 		w.mu.Lock()
-		losing := *lost
+		losing, unplugged := *lost, w.target == ""
 		w.mu.Unlock()
-		if err != nil || broken && !losing {
+		if err != nil || unplugged || broken && !losing {
 			return
 		}
 		if broken = losing; !broken {
@@ -87,6 +94,7 @@ func (w *wire) pair(p *browsertest.Page, v *voxatest.Voxa) {
 }
 
 func TestRequestsAndAnswersArriveOnce(t *testing.T) {
+	t.Parallel() // it mostly waits on the page's timers
 	v := voxatest.NewHome(t).Start()
 	v.Open("app")
 	w, p := newWire(t, v), browsertest.Open(t, browsertest.Options{})
@@ -106,6 +114,7 @@ func TestRequestsAndAnswersArriveOnce(t *testing.T) {
 	p.Enter("Message", "second request")
 	p.Reload()
 	p.See("Offline", "second request")
+	p.Until(`document.querySelector("h1").textContent === "app"`)
 	v = v.Start()
 	w.plug(v)
 	p.See("You said: first request", "You said: second request")
@@ -116,6 +125,9 @@ func TestRequestsAndAnswersArriveOnce(t *testing.T) {
 	p.Enter("Message", "yes")
 	v.Send("third request")
 	asked := v.Events.Card()
+	// Nor is the card's alert called stale by a page that has not heard of it yet.
+	p.Run(`location.hash = "card=` + asked.ID + `"; await new Promise((resolve) => addEventListener("hashchange", resolve))`)
+	p.Until("location.hash")
 	w.lose(false, false)
 	p.See("A new card came up after you wrote this")
 	p.Shot("failed")
@@ -134,4 +146,13 @@ func TestRequestsAndAnswersArriveOnce(t *testing.T) {
 	if bubbles := browsertest.Eval[int](p, `document.querySelectorAll(".bubble").length`); bubbles != 4 {
 		t.Fatalf("the page shows %d messages of the person's", bubbles)
 	}
+
+	// Nothing that was written for one session reaches another, even from a page opened while offline.
+	w.unplug()
+	p.Reload()
+	p.Enter("Message", "fourth request")
+	p.Enter("Message", "fifth request")
+	v.Open("other")
+	w.plug(v)
+	p.Until(`document.body.innerText.split("The active session changed to other").length === 3`)
 }

@@ -51,6 +51,7 @@ func TestEveryScreen(t *testing.T) {
 	s.attachTerminal()
 	s.lookAround()
 	s.inArabic()
+	s.windDown()
 }
 
 // say translates one of the page's phrases, as the page does.
@@ -222,7 +223,6 @@ func (s *tour) lookAround() {
 	s.tap("Settings")
 	s.shot("settings")
 	s.Do(chromedp.KeyEvent("\x1b"))
-
 }
 
 func (s *tour) inArabic() {
@@ -252,5 +252,35 @@ func (s *tour) inArabic() {
 		s.tap("Close")
 		s.Resize(1360, 820)
 		s.shot("desktop")
+		s.Resize(browsertest.PhoneWidth, browsertest.PhoneHeight)
 	}
+}
+
+// windDown uses the buttons that end things.
+func (s *tour) windDown() {
+	options := func(session string) { s.Tap(strings.Replace(s.say("Options for {}"), "undefined", session, 1)) }
+	s.tap("Sessions")
+	s.Tap("Dev server")
+	s.tap("Stop")
+	s.See(s.say("Stopped"))
+
+	options("storefront")
+	s.tap("Compact the context")
+	voxatest.Eventually(s.T, "the conversation is compacted", func() bool {
+		return strings.Contains(s.v.Model.Last().Prompt, "summary") && !s.v.Events.State().Sessions[0].Status.Busy()
+	})
+	s.Until(`!document.querySelector("dialog")`)
+	options("storefront")
+	s.tap("Clear the context")
+	s.tap("Clear")
+	s.See("Ran /clear in storefront")
+
+	options("billing-api")
+	s.tap("Detach")
+	s.Find(s.say("Attach"))
+	options("storefront")
+	s.tap("Close the session")
+	s.Tap("Close")
+	s.See("Closed storefront")
+	voxatest.Eventually(s.T, "no session is left", func() bool { return len(s.v.Events.State().Sessions) == 0 })
 }

@@ -88,7 +88,7 @@ func TestSmokeInWebKit(t *testing.T) {
 	v.Open("storefront")
 	w.until(`document.querySelector("h1").textContent === "storefront"`)
 	w.do(w.element("textarea")+"/value", args{"text": "write hello in a file\ue007"})
-	w.until(`document.querySelector(".card") && !document.querySelector(".card").getAnimations().length`)
+	w.until(`document.querySelector(".card .primary:enabled") && !document.querySelector(".card").getAnimations().length`)
 	if browsertest.Shooting() {
 		picture, err := base64.StdEncoding.DecodeString(w.do("/screenshot", nil).Str)
 		voxatest.Must(t, err)

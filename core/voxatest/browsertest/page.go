@@ -4,10 +4,8 @@ import (
 	"context"
 	_ "embed"
 	"encoding/json"
-	"math"
 	"os"
 	"path/filepath"
-	"slices"
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -116,24 +114,30 @@ func (p *Page) Gone(text string) {
 // Find waits for the control with this label or text to be within reach, and returns its centre.
 func (p *Page) Find(name string) (x, y float64) {
 	p.T.Helper()
+	return p.locate("find", name)
+}
+
+func (p *Page) locate(probe, name string) (x, y float64) {
+	p.T.Helper()
+	call := "probe." + probe + "(" + quote(name) + ")"
 	var point []float64
-	voxatest.Eventually(p.T, "the control "+quote(name)+" can be tapped", func() bool {
-		// Twice in one place, so that the tap does not miss a control that is still moving.
-		before := point
-		point, _ = evaluate[[]float64](p, "probe.find("+quote(name)+")")
-		still := len(point) > 0 && slices.EqualFunc(before, point, func(a, b float64) bool { return math.Abs(a-b) < 1 })
-		if !still {
-			time.Sleep(60 * time.Millisecond)
+	voxatest.Eventually(p.T, "the control "+quote(name)+" is within reach", func() bool {
+		if point, _ = evaluate[[]float64](p, call); len(point) == 0 {
+			time.Sleep(40 * time.Millisecond)
 		}
-		return still
+		return len(point) > 0
 	})
 	return point[0], point[1]
 }
 
-// Tap presses the control with this label or text.
+// Tap presses the control with this label or text. If the control moves away first, the press does nothing and is made again.
 func (p *Page) Tap(name string) {
 	p.T.Helper()
-	p.Do(chromedp.MouseClickXY(p.Find(name)))
+	voxatest.Eventually(p.T, "a tap lands on "+quote(name), func() bool {
+		p.Do(chromedp.MouseClickXY(p.locate("aim", name)))
+		missed, _ := evaluate[bool](p, "Boolean(probe.target)")
+		return !missed
+	})
 }
 
 // Enter types into the field with this label, and presses Enter.
@@ -172,7 +176,8 @@ func (p *Page) Shot(name string) {
 	voxatest.Must(p.T, os.MkdirAll(dir, 0o755))
 	for _, theme := range []string{"dark", "light"} {
 		Call(p, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: theme}}})
-		p.Run(`document.querySelector(".toast")?.remove(); document.activeElement.blur(); await new Promise(requestAnimationFrame);
+		p.Run(`document.querySelector(".toast")?.remove(); if (!document.querySelector(".typing")) document.activeElement.blur();
+			await new Promise(requestAnimationFrame);
 			for (const a of document.getAnimations()) if (a.effect.getTiming().iterations < Infinity) a.finish()`)
 		image, err := chromedp.Run(p.ctx, chromedp.CaptureScreenshot())
 		voxatest.Must(p.T, err)

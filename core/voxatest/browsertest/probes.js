@@ -1,7 +1,11 @@
 // What tests add to each page: a way to find controls as a person would, and an ear on the speaker.
 window.probe = {
+  // Like find, and from then on a click that misses the control does nothing.
+  aim(name) {
+    return probe.find(name, (control) => (probe.target = control));
+  },
   // The centre of the visible, enabled control with this name, once nothing covers it.
-  find(name) {
+  find(name, found) {
     for (const control of document.querySelectorAll("button, a, input, textarea, summary, select")) {
       const names = [
         control.getAttribute("aria-label") ?? "",
@@ -13,13 +17,23 @@ window.probe = {
       control.scrollIntoView({ block: "nearest" });
       const box = control.getBoundingClientRect();
       const point = [box.x + box.width / 2, box.y + box.height / 2];
-      if (control.contains(document.elementFromPoint(...point))) return point;
+      if (!control.contains(document.elementFromPoint(...point))) continue;
+      found?.(control);
+      return point;
     }
     return [];
   },
   // Every pitch that has come out of the speaker loudly, in hertz.
   pitches: new Set(),
 };
+
+function checkAim(click) {
+  if (probe.target?.contains(click.target)) probe.target = undefined;
+  if (!probe.target) return;
+  click.stopImmediatePropagation();
+  click.preventDefault();
+}
+addEventListener("click", checkAim, true);
 
 const connect = AudioNode.prototype.connect;
 AudioNode.prototype.connect = function (destination, ...rest) {
