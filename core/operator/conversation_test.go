@@ -196,6 +196,29 @@ func TestSessionsAndTerminalsByVoice(t *testing.T) {
 	holds(t, c.model.Use("press_escape", nil).Get("error").Str, "no tool")
 }
 
+func TestJobsAndConversationsByVoice(t *testing.T) {
+	t.Parallel()
+	const key = "ghp_" + "0123456789abcdefghijABCDEFGHIJ012345"
+	c := startVoxa(t)
+	c.Project("app")
+	c.Write("code/app/serve.sh", "printf 'listening with ghp_\\033[1m"+key[4:]+"\\n'; exec sleep 600")
+	c.join()
+	c.ask("another session in app", "new_session", args{"path": "app"})
+	c.Model.On("serve it", voxatest.Use("mcp__voxcaster__pty_spawn", args{"title": "Dev server", "command": "sh", "args": []string{"serve.sh"}}), voxatest.Say("It runs."))
+	c.ask("serve it", "send_to_claude", args{"text": "serve it"})
+	c.told("card")
+	c.ask("yes", "resolve_approval", approve)
+	c.told("It runs.")
+
+	job := args{"job": "dev server"}
+	voxatest.Eventually(t, "the job has printed", func() bool { return strings.Contains(c.Call("read_job", job).Raw, "listening") })
+	holds(t, c.ask("what does the server say", "read_job", job).Get("lines").Str, "listening with [hidden]")
+	holds(t, c.ask("tell me when it ends", "watch_job", job).Raw, "I'll tell you")
+	equal(t, "the job's status", c.ask("stop it", "stop_job", job).Get("status").Str, "killed")
+	holds(t, c.ask("go back to that conversation", "resume_conversation", args{"conversation": "serve it"}).Raw, "I switched to it")
+	equal(t, "the key reached Gemini", strings.Contains(c.model.Received(), key[4:20]), false)
+}
+
 func TestACallOutlastsItsConnection(t *testing.T) {
 	t.Parallel()
 	c := startVoxa(t)

@@ -1,12 +1,14 @@
 package operator_test
 
 import (
+	"context"
 	"errors"
 	"testing"
 	"time"
 
 	"voxa/core/event"
 	"voxa/core/operator/engine"
+	"voxa/core/tool"
 )
 
 // These are ways in which Claude's output, or the model itself, might steer what is done.
@@ -84,6 +86,15 @@ func TestARequestGoesToNoProjectThatTheModelOnlyHintsAt(t *testing.T) {
 		r.hear("in billing")
 		r.use("send_to_claude", args{"text": "run the tests", "target": "billing"})
 		r.did("send_to_claude run the tests billing")
+	})
+}
+
+func TestAScreenshotNeedsATurnAndStaysFromTheModel(t *testing.T) {
+	simulate(t, func(t *testing.T, r *rig) {
+		r.opts.Tools.Add(tool.Screenshot(func(context.Context) ([]byte, error) { return []byte("private"), nil }, r.opts.Events))
+		holds(t, r.use("take_screenshot", nil).Get("error").Str, "has not just asked")
+		r.hear("show me the screen")
+		equal(t, "the response", r.use("take_screenshot", nil).Raw, `{"message":"The screenshot is on your phone."}`)
 	})
 }
 

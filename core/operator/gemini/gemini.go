@@ -62,7 +62,7 @@ func (e Engine) Connect(ctx context.Context, setup engine.Setup) (engine.Link, e
 		if made.err != nil {
 			return nil, e.explain(made.err)
 		}
-		return &link{engine: e, session: made.session}, nil
+		return &link{engine: e, session: made.session, readTimeout: readTimeout, writeTimeout: writeTimeout}, nil
 	case <-ctx.Done():
 		return nil, e.explain(ctx.Err())
 	}

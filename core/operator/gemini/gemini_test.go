@@ -57,6 +57,34 @@ func TestConnectEndsWithItsContext(t *testing.T) {
 	}
 }
 
+func TestAStalledLinkIsLost(t *testing.T) {
+	for name, use := range map[string]func(*link) error{
+		"nothing is said": func(l *link) error {
+			l.readTimeout = 50 * time.Millisecond
+			_, err := l.Receive()
+			return err
+		},
+		"nothing is read": func(l *link) error {
+			l.writeTimeout = time.Second
+			return l.Send(engine.Input{Audio: make([]byte, 256<<10)})
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			e, fake := fakeEngine(t)
+			made, err := e.Connect(t.Context(), engine.Setup{Prompt: "p"})
+			voxatest.Must(t, err)
+			fake.Accept().OnAudio(func([]byte) { <-t.Context().Done() })
+			rescue := time.AfterFunc(voxatest.Patience, func() { _ = made.Close() })
+			for err == nil {
+				err = use(made.(*link))
+			}
+			if failure, is := errors.AsType[*engine.Failure](err); !rescue.Stop() || !is || failure.Kind != engine.Lost {
+				t.Fatalf("the link did not give up by itself: %v", err)
+			}
+		})
+	}
+}
+
 func TestALink(t *testing.T) {
 	e, fake := fakeEngine(t)
 	link, err := e.Connect(t.Context(), engine.Setup{Prompt: "p", Tools: []engine.Tool{{Name: "pick", Schema: []byte(

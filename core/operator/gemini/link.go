@@ -13,7 +13,9 @@ import (
 type link struct {
 	engine  Engine
 	session *genai.Session
-	writing sync.Mutex // the SDK panics on concurrent sends
+	// The link is closed when a Receive or a Send takes this long.
+	readTimeout, writeTimeout time.Duration
+	writing                   sync.Mutex // the SDK panics on concurrent sends
 	// speaking is whether the last voice activity was a start. Only Receive uses it.
 	speaking bool
 }
@@ -28,7 +30,7 @@ func (l *link) deadline(after time.Duration) *time.Timer {
 func (l *link) Send(in engine.Input) error {
 	l.writing.Lock()
 	defer l.writing.Unlock()
-	defer l.deadline(writeTimeout).Stop()
+	defer l.deadline(l.writeTimeout).Stop()
 	if err := l.send(in); err != nil {
 		return l.engine.explain(err)
 	}
@@ -56,7 +58,7 @@ func (l *link) send(in engine.Input) error {
 }
 
 func (l *link) Receive() (out engine.Output, err error) {
-	defer l.deadline(readTimeout).Stop()
+	defer l.deadline(l.readTimeout).Stop()
 	message, err := l.session.Receive()
 	if err != nil {
 		return out, l.engine.explain(err)
