@@ -110,17 +110,39 @@ func (o *Operator) answer(ctx context.Context, by tool.Caller, text string, inte
 		return Reply{Tool: resolveApproval, Reply: "Hear this first. " + cardWords(asked, state), Card: asked.ID}, true, nil
 	}
 	result, err := o.use(ctx, tool.Caller{Person: by.Person}, resolveApproval, map[string]any{"decision": text, "card": asked.ID})
-	return replyOf(resolveApproval, result, err), true, err
+	reply = replyOf(resolveApproval, result, err)
+	if err == nil && declines(asked, text) && !speech.IsAnswer(text) && !isLabel(asked, text) {
+		reply = o.passOnRest(ctx, by, text, asked, reply)
+	}
+	return reply, true, err
+}
+
+// passOnRest deals with words that turned a card down and said more: "no, use pnpm instead".
+func (o *Operator) passOnRest(ctx context.Context, by tool.Caller, text string, asked event.Card, declined Reply) Reply {
+	if !claudeAsks(asked) || !local.RefusesAndGoesOn(text) {
+		declined.Reply += " I took that as a no, and passed none of it to Claude."
+		return declined
+	}
+	sent, _ := o.dispatch(ctx, by, sendToClaude, map[string]any{"text": text, "target": asked.Session}) // the reply holds any failure
+	declined.Reply, declined.Card = declined.Reply+" "+sent.Reply, sent.Card
+	return declined
+}
+
+func claudeAsks(c event.Card) bool {
+	return !slices.Contains([]event.CardKind{event.CardRequest, event.CardGit, event.CardConfirm}, c.Kind)
+}
+
+func isLabel(c event.Card, text string) bool {
+	return slices.ContainsFunc(c.Options, func(o event.Option) bool { return slices.Equal(spoken.Words(o.Label), spoken.Words(text)) })
 }
 
 func meantFor(c event.Card, text string, intent local.Intent) bool {
-	isLabel := slices.ContainsFunc(c.Options, func(o event.Option) bool { return slices.Equal(spoken.Words(o.Label), spoken.Words(text)) })
 	switch {
-	case isLabel:
+	case isLabel(c, text):
 		return true
 	case intent.Tool == "stop_claude":
 		// "Stop" is for Claude if Claude is asking, and otherwise turns the card down.
-		return speech.IsAnswer(text) && (c.Kind == event.CardRequest || c.Kind == event.CardGit || c.Kind == event.CardConfirm || !local.SaysStop(text))
+		return speech.IsAnswer(text) && (!claudeAsks(c) || !local.SaysStop(text))
 	case c.Kind == event.CardQuestion:
 		answer, clear := speech.Choose(c, text)
 		return len(answer.Options) > 0 || intent.Unmatched && (clear || local.Responds(text))

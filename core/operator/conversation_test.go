@@ -293,6 +293,7 @@ func TestVoxaSay(t *testing.T) {
 	result := func() string { return v.Events.Wait(event.TypeResult).Text }
 
 	say("Stop the spinner flickering.", "send_to_claude", 1, "no session", "I will send that next")
+	say("help", "", 0, "open a project")
 	say("What folders are in code?", "list_dirs", 0, "my-app")
 	say("My app.", "start_claude_session", 0, "ready", "Sent")
 	equal(t, "the held request", result(), "You said: Stop the spinner flickering.")
@@ -311,6 +312,12 @@ func TestVoxaSay(t *testing.T) {
 	say("Postgres.", "resolve_approval", 0)
 	result()
 	equal(t, "the queued request", result(), "You said: then add an index")
+
+	v.Model.On("install it", voxatest.Bash("touch installed"))
+	say("install it", "send_to_claude", 0)
+	v.Events.Card()
+	say("no, use pnpm instead", "resolve_approval", 0, "Declined")
+	v.Events.Wait(event.TypeResult, func(e event.Event) bool { return e.Text == "You said: no, use pnpm instead" })
 
 	makeRepository(v, dir)
 	say("commit it", "git_commit", 0, "Say the message")

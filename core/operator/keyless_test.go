@@ -104,6 +104,20 @@ func TestTypedAnswers(t *testing.T) {
 	}, keyless)
 }
 
+func TestWordsAfterAnAnswerAreNotLostInSilence(t *testing.T) {
+	simulate(t, func(t *testing.T, r *rig) {
+		r.card("a", event.CardPermission)
+		_, _ = r.typed("", "no, use pnpm instead")
+		r.did("a no", "send_to_claude no, use pnpm instead s_app")
+		for kind, text := range map[event.CardKind]string{event.CardPermission: "yes, but then undo it", event.CardGit: "no, call it readme"} {
+			r.card(string(kind), kind)
+			reply, _ := r.typed("", text)
+			holds(t, reply.Reply, "passed none of it")
+			r.did(string(kind) + " no")
+		}
+	}, keyless)
+}
+
 func TestAYesWithNoCardIsNeverQueued(t *testing.T) {
 	simulate(t, func(t *testing.T, r *rig) {
 		_, _ = r.typed("", "yes")
@@ -159,7 +173,7 @@ func TestWhichWordsAreForTheCard(t *testing.T) {
 		want, phrases string
 	}{
 		{event.CardPermission, "a yes", "Yes.|Yeah, go ahead.|approve it|Allow it.|Sure, do it|okay|run it|Yes, run it please.|go for it|That's fine."},
-		{event.CardPermission, "a no", "No.|No thanks|deny that|Don't do that.|cancel|Decline.|hmm, maybe|no, use pnpm instead|not now|never mind"},
+		{event.CardPermission, "a no", "No.|No thanks|deny that|Don't do that.|cancel|Decline.|hmm, maybe|not now|never mind"},
 		{event.CardPermission, "stop_claude", "stop|No, stop Claude!"},
 		{event.CardPermission, "read_session", "what did it say?"},
 		{event.CardPermission, "send_to_claude %", "add a yes button|okay now fix the header|run the linter too"},

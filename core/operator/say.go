@@ -110,6 +110,7 @@ func (o *Operator) converse(ctx context.Context, by tool.Caller, text string, he
 	}
 	switch intent.Tool {
 	case local.Help:
+		held = last.held
 		return Reply{Reply: help}, nil
 	case local.HangUp:
 		return Reply{Tool: local.HangUp, Reply: goodbye}, nil

@@ -34,6 +34,8 @@ var remarks = lazy(`i im ive we were it its that thats this is youre you are he 
 	wrong right good great fine enough done finished happy looks look going doing went off track rails bad mistake changed_my_mind made meant didnt mean dont_continue dont_go_on dont_do_that
 	what asked wanted want said thing one direction taking too long stuck broken ready driving away back heading out leaving today session work here please never_mind sorry`)
 
+var instead = lazy(`instead`)
+
 func isRemark(words []word) bool {
 	for len(words) > 0 {
 		n := remarks().at(words)
@@ -48,11 +50,15 @@ func isRemark(words []word) bool {
 // withRemark reads a command with a remark before or after it. After a bare stop, anything else is the work to do instead.
 func withRemark(u utterance, w World) (Intent, bool) {
 	for i := 1; i < min(len(u.words), longestHead); i++ {
-		if !strings.ContainsAny(u.before(i), ",.!?;—") {
+		// "Stop and restart the server" is one request, so "and" parts two clauses only before an "instead".
+		insteadOf := u.words[i-1].text == "and" && i > 1 && !u.long && instead().ending(u.withoutClosers().words) > 0
+		if !insteadOf && !strings.ContainsAny(u.before(i), ",.!?;—") {
 			continue
 		}
 		first, second := u.slice(0, i), u.slice(i, len(u.words))
-		second.long = u.long
+		if second.long = u.long; insteadOf {
+			first = u.slice(0, i-1)
+		}
 		if isRemark(first.words) {
 			if intent, is := command(second.withoutOpeners(), w); is {
 				return intent, true

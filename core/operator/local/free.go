@@ -41,7 +41,7 @@ var (
 	thanks = lazy(`please thanks thank_you for_me`)
 	// notAMessage begins a way of committing: "commit as you go".
 	notAMessage = lazy(`you needed necessary usual soon well often little few many much two three separate a_separate a_single one_commit a_new a_draft a_fixup
-		me the_bot we normal before is it_is should must template format convention hook but then and dont not only except without`)
+		me the_bot we normal before is it_is should must template format convention hook but then and dont not only except without also if when once unless after`)
 	hesitation = lazy(`um uh er erm`)
 	goesOn     = lazy(`and_push then_push and_then and_open and_deploy`)
 )
@@ -100,7 +100,8 @@ func newFolder(rest utterance, w World) (args, bool) {
 			break
 		}
 	}
-	return args{"path": filepath.Join(parent, name.written())}, len(name.words) > 0 && len(name.words) <= 4 && !clause().within(name.words)
+	path := filepath.Join(parent, name.written())
+	return args{"path": path}, len(name.words) > 0 && len(name.words) <= 4 && !clause().within(name.words) && !partOfAProject(path, w)
 }
 
 // newPath reads a folder that is written out, or named in one word.

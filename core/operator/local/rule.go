@@ -62,9 +62,9 @@ var (
 		go_over go_through walk_me_through run_me_through take_a_look have_a_look pull_up bring_up can could may would want wanna need exactly today just if whether
 		um uh er actually really present am he hes or and else many much lot a_lot from_me until till not havent hasnt isnt arent last few recent recently lately
 		everything something thing things stuff being getting gotten already even ever since by as such kind sort bit whole entire total ones name names
-		say says think try happen happens out where wheres so far while_i_was_away while_i_was_gone while_i_was_out point stage time peek glance describe recap info details`)
+		say says think try happen happens out where wheres so far while_i_was_away while_i_was_gone while_i_was_out point stage time peek glance idea describe recap info details`)
 	// edits begin work even when the other words are all a question's: "update the status", "it's not working".
-	edits = lazy(`update change set make add use edit modify do_the do_those do_these do_some do_all work write stop start open refresh
+	edits = lazy(`update change set make add use edit modify do_the do_those do_these do_some do_all work write stop start open refresh finish complete log_the
 		it_is its this_is thats it_was it_has it_does it_doesnt what_is_a whats_a what_are_tokens what_are_sessions what_are_jobs`)
 )
 
@@ -86,7 +86,7 @@ func (r *rule) match(u utterance, w World) (args, bool) {
 		return nil, false
 	}
 	u = u.withoutClosers()
-	if !r.triggered(u.words) || r.verb == "" && len(u.words) > 1 && edits().at(u.words) >= max(1, r.vocabulary.at(u.words)) {
+	if !r.triggered(u.words) || r.soundsLikeWork(u.words) {
 		return nil, false
 	}
 	found, matches := r.matchName(u, w)
@@ -98,6 +98,13 @@ func (r *rule) match(u utterance, w World) (args, bool) {
 	maps.Copy(all, found)
 	maps.Copy(all, more)
 	return all, matches
+}
+
+func (r *rule) soundsLikeWork(words []word) bool {
+	if r.verb != "" {
+		return movesCode(words)
+	}
+	return len(words) > 1 && edits().at(words) >= max(1, r.vocabulary.at(words)) || asksForExplanation(words)
 }
 
 func (r *rule) triggered(words []word) bool {

@@ -12,7 +12,8 @@ func claudeRules() []rule {
 		{tool: "stop_claude", verb: stop, also: task + where, name: aSession},
 		{tool: "stop_claude", verb: `tell ask make get have`, needs: `stop halt abort`, also: `to` + task + where, name: aSession},
 		{tool: "stop_claude", verb: `hit press send`, needs: `escape esc`, also: `key button`},
-		{tool: "stop_claude", verb: `escape esc thats_enough enough knock_it_off cut_it_out hold_it hold_up hold_everything whoa woah break cut_it_off call_it_off pause_claude stand_down`, also: stop + task},
+		{tool: "stop_claude", verb: `thats_enough enough knock_it_off cut_it_out hold_it hold_up hold_everything whoa woah cut_it_off call_it_off pause_claude stand_down`, also: stop + task},
+		{tool: "stop_claude", verb: `escape esc break`, also: stop, more: withNoObject},
 		{tool: "stop_claude", verb: `kill quit end terminate break_off`, needs: `task run turn request what whatever`, also: task + where, name: aSession},
 		{
 			tool: "stop_claude", when: busy, also: stop + task,
@@ -25,7 +26,7 @@ func claudeRules() []rule {
 		{tool: "claude_command", args: args{"command": "clear"}, verb: `start begin new fresh give_me`, needs: `new fresh clean blank empty over + conversation chat context slate`, also: `with brand`},
 		{tool: "claude_command", verb: `switch change set`, needs: `opus sonnet haiku`, also: `to over back model models`, more: modelName},
 		{tool: "claude_command", verb: `use`, needs: `opus sonnet haiku + model claude`, also: `instead`, more: modelName},
-		{tool: "claude_command", args: args{"command": "compact"}, verb: `compact compress condense shrink squash`, needs: context + ` session history`, also: `your down to save free some space room tokens` + where, name: aSession},
+		{tool: "claude_command", args: args{"command": "compact"}, verb: `compact compress condense shrink squash`, needs: context + ` session compact_the_history compact_history`, also: `your down to save free some space room tokens` + where, name: aSession},
 		{tool: "claude_command", args: args{"command": "compact"}, verb: `compact /compact slash_compact run do send type`, needs: `compact /compact`, also: `command slash to`},
 		{tool: "claude_command", args: args{"command": "compact"}, verb: `free_up summarize summarise trim`, needs: `context`, also: `some window to save space room`},
 
@@ -39,7 +40,7 @@ func claudeRules() []rule {
 		{tool: "take_screenshot", needs: `screenshot screen_shot screenshots screengrab screen_grab screen_capture screencap`, also: screenWords},
 		{tool: "take_screenshot", needs: `screen desktop monitor my_display the_display mac laptop computer macbook + show see look looks whats what picture photo pic image snap snapshot capture grab send shot`, also: screenWords},
 
-		{tool: "read_session", verb: `search grep look check find scan`, needs: `conversation transcript chat session history`, also: `through in back`, intro: `for about for_mentions_of`, free: searchText},
+		{tool: "read_session", verb: `search grep look check find scan`, needs: `conversation transcript chat session`, also: `through in back history`, intro: `for about for_mentions_of`, free: searchText},
 		{tool: "read_session", verb: `search find look`, intro: `search find for up mentions_of`, free: searchIn},
 		{tool: "read_session", needs: `what did has find where when + say said mention mentioned + claude it`, also: `where when find earlier before`, intro: `about regarding mention mentioned`, free: searchText},
 		{
@@ -53,17 +54,18 @@ func claudeRules() []rule {
 		{tool: "read_session", name: aSession, needs: `transcript conversation chat session_history the_session + read show recap summary summarize summarise see whats`, also: where + `history latest end start`},
 		{tool: "read_session", name: aSession, needs: `talked_about talking_about discussed i_ask i_asked recap catch_me_up fill_me_in what_did_i_miss what_have_i_missed up_to_speed what_happened whats_happened the_result the_results the_output its_output claudes_output the_outcome`, also: where + `bring while away gone since left`},
 		{tool: "read_session", args: args{"last": 1}, verb: `repeat say_that_again say_it_again say_again come_again read_that_back read_it_back read_that_again read_it_again read_back pardon what_was_that
-			read_that read_it i_missed_that i_didnt_catch_that didnt_catch_that i_didnt_hear_that one_more_time`, also: `again to me yourself last one more time out back loud aloud`},
+			read_that read_it read_me_that i_missed_that i_didnt_catch_that didnt_catch_that i_didnt_hear_that one_more_time`, also: `again to me yourself last one more time out back loud aloud`},
 
 		{tool: "get_claude_status", name: aSession, needs: `status progress eta an_update any_update any_updates any_news the_latest sitrep update_me check_on check_in
 			any_luck the_situation much_is_left much_left anything_happened did_it_work did_that_work how_did_it_go there_yet taking_so_long what_state progressing need_anything needs_anything need_me need_something the_question the_options`, also: where + `update report task work job making made things overall`},
 		{
 			tool: "get_claude_status", name: aSession,
 			needs: asks + ` + doing done finished finish working busy idle stuck going happening up_to thinking waiting asking ready coming_along getting_on at_it complete completed free
-				how_far how_much_longer what_step which_step current_step where_are_we wheres_it where_is_it where_are_you where_is_claude wheres_claude where_we_are things_stand we_stand how_are_things hows_things how_is_claude hows_claude`,
+				how_far how_much_longer what_step which_step current_step where_are_we where_its wheres_it where_is_it where_are_you where_is_claude wheres_claude where_we_are things_stand we_stand how_are_things hows_things how_is_claude hows_claude`,
 			also: where + `task things everything work job along he hes step something nearly almost close long longer anymore way will be take going_to ok okay alright well good out`,
 		},
 		{tool: "get_claude_status", name: aSession, needs: `is_it is_claude are_you still + running alive there`, also: where},
+		{tool: "get_claude_status", needs: `what whats + it claude + want wants need needs`, also: `run do permission approve`, when: busy},
 		{tool: "get_claude_status", needs: `done finished ready busy update updates news`, more: endsInQuestionMark},
 		{tool: "get_claude_status", name: aSession, mustName: true, needs: `hows how_is`, also: where},
 

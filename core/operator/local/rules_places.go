@@ -50,11 +50,11 @@ func sessionRules() []rule {
 
 		{tool: "start_claude_session", verb: start, needs: `session claude`, also: folders + place + `fresh running going me code working coding`, name: aFolderOrNot, mustName: true},
 		{tool: "start_claude_session", verb: `start launch open begin fire_up spin_up boot restart relaunch`, needs: `session claude`, also: `here in folder directory`, more: here},
-		{tool: "start_claude_session", verb: `open open_up reopen load pull_up bring_up`, also: folders + `called named at in`, name: aFolderOrNot, mustName: true},
+		{tool: "start_claude_session", verb: `open open_up reopen load pull_up bring_up`, also: folders + `called named at in`, name: aProject(aFolderOrNot), mustName: true},
 		{tool: "start_claude_session", verb: `start launch fire_up spin_up begin`, needs: folders + ` in working_on work_on`, also: place + `working`, name: aFolder, mustName: true},
 		{tool: "start_claude_session", verb: goTo + ` work use start launch`, also: folders + place + `over`, name: aFolder, mustName: true, when: noSession},
 		{tool: "set_working_dir", verb: goTo + ` navigate`, needs: `to into + navigate` + folders, also: `over back session work and instead`, name: aFolder, mustName: true},
-		{tool: "set_working_dir", verb: `work use point`, needs: folders, also: `in on at from out_of instead`, name: aFolder, mustName: true},
+		{tool: "set_working_dir", verb: `work use point`, needs: folders, also: `in on at from out_of instead`, name: aProject(aFolder), mustName: true},
 		// Without a word such as "folder" this may be a misreading, so the current session is left running.
 		{tool: "start_claude_session", verb: goTo + ` work`, needs: `to into work`, also: `in on over back instead`, name: aFolder, mustName: true},
 		{tool: "switch_session", verb: `switch go jump`, needs: `to + session`, also: `over back`, name: aSessionOrNot, mustName: true},
@@ -81,7 +81,7 @@ func terminalRules() []rule {
 		{tool: "close_terminal", verb: `close shut_down`, needs: `one project`, also: `down out`, name: aSessionOrTerminal, mustName: true},
 
 		{
-			tool: "attach_terminal", needs: terminal, also: about + `to into onto over of from back me control`, name: aTerminal,
+			tool: "attach_terminal", needs: terminal, also: about + `to into onto over of from back me control`, name: aTerminal, more: notAChoiceOfProgram,
 			verb: `use attach reattach connect hook hook_into hook_up take_over take_control pick_up grab join drive control switch go jump latch link work continue talk get tap plug hop resume`,
 		},
 		{tool: "attach_terminal", verb: `use attach connect take_over pick_up join hook_into`, needs: `claude session one what + open already existing running`, also: about + `to`, name: aTerminal},

@@ -15,11 +15,12 @@ func gitRules() []rule {
 		{tool: "git_commit", verb: commit, also: changes + where, name: aSession},
 		{
 			tool: "git_push", verb: `push git_push get_push do_a_push do_a_git_push run_git_push`, name: aSession,
-			also: changes + where + `to branch commit commits code origin origin_main origin_master remote upstream github git_hub gitlab bitbucket git last new out local`,
+			also: changes + where + `to branch commit commits code origin origin_main origin_master remote upstream github git_hub gitlab bitbucket git last new_commit new_commits new_changes new_code new_work out local`,
 		},
 		{tool: "git_push", verb: `send upload get sync publish ship`, needs: `github git_hub gitlab origin remote upstream pushed`, also: changes + `to with onto branch commit commits code`},
 
-		{tool: "git_diff", needs: `diff diffs git_dif the_dif`, also: tree + `review run do changes uncommitted latest full condensed big`, name: aSession},
+		{tool: "git_diff", needs: `diff diffs git_dif the_dif`, also: tree + `run do changes uncommitted latest full condensed big`, name: aSession},
+		{tool: "git_diff", verb: `review`, needs: `diff changes + with_me together`},
 		{tool: "git_status", needs: `git_status get_status_of_the_repo git_state`, also: tree + `run do say says`, name: aSession},
 		{tool: "git_status", needs: `status state + git repo repository branch tree working_copy`, also: tree, name: aSession},
 		{tool: "git_status", needs: `branch + what which whats current`, also: tree + `am name checked_out called`, name: aSession},
