@@ -67,7 +67,7 @@ func readMarkdown(source string, letters int) (words string, whole bool) {
 		if !leaf {
 			return ast.WalkContinue, nil
 		}
-		if words = sentence(plain(words)); words != "" && (words != codeOnScreen || !slices.Contains(blocks, words)) {
+		if words = phrase.Ended(plain(words)); words != "" && (words != codeOnScreen || !slices.Contains(blocks, words)) {
 			blocks, letters = append(blocks, words), letters-utf8.RuneCountInString(words)
 		}
 		return ast.WalkSkipChildren, nil
@@ -160,13 +160,6 @@ var marks = sync.OnceValue(func() *strings.Replacer {
 	return strings.NewReplacer("→", " to ", "->", " to ", "~~", "", "**", "", "`", "")
 })
 
-func sentence(words string) string {
-	if last, _ := utf8.DecodeLastRuneInString(words); words != "" && !strings.ContainsRune(".!?:؟。！？…", last) {
-		return words + "."
-	}
-	return words
-}
-
 func cut(words string, letters int) string {
 	if utf8.RuneCountInString(words) <= letters {
 		return words
@@ -191,7 +184,7 @@ func abridge(words, ending string, letters int) string {
 			words = words[:end]
 		}
 	}
-	return strings.TrimSpace(sentence(strings.TrimSpace(words)) + " " + moreOnScreen + " " + question)
+	return strings.TrimSpace(phrase.Ended(strings.TrimSpace(words)) + " " + moreOnScreen + " " + question)
 }
 
 func lastSentenceEnd(words string) (end int) {
@@ -207,7 +200,7 @@ func lastSentenceEnd(words string) (end int) {
 func Literal(source string, letters int) string {
 	var lines []string
 	for line := range strings.Lines(ansi.Strip(Shorten(source, maxSource))) {
-		if line = sentence(strings.Join(strings.Fields(line), " ")); line != "" {
+		if line = phrase.Ended(strings.Join(strings.Fields(line), " ")); line != "" {
 			lines = append(lines, line)
 		}
 	}
@@ -219,9 +212,9 @@ func Command(command string) string {
 	words := strings.NewReplacer("\\\n", " ", "&&", ", then ", "||", ", or else ", "|", ", piped to ", "\n", ", then ").Replace(strings.TrimSpace(command))
 	words = strings.ReplaceAll(strings.Join(strings.Fields(words), " "), " ,", ",")
 	if runes := []rune(words); len(runes) > longestCommand {
-		return "The command is too long to read out; look at the screen. It begins: " + sentence(string(runes[:longestCommand/3]))
+		return "The command is too long to read out; look at the screen. It begins: " + phrase.Ended(string(runes[:longestCommand/3]))
 	}
-	return "The command is: " + sentence(words)
+	return "The command is: " + phrase.Ended(words)
 }
 
 // Tail returns the last bytes of a text, in whole letters.
