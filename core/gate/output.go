@@ -148,6 +148,8 @@ func (j *judge) grep(c call) string {
 	switch {
 	case c.args.has("-v --invert-match"):
 		return c.stdin
+	case matches(strings.ToLower(strings.TrimPrefix(pattern, "^")), "drop drop*table*") && !strings.Contains(c.stdin, downloaded): // from a dump
+		return unknownOutput + destructiveFile + "\n"
 	case strings.Contains(c.stdin, everyProcess):
 		if isSweepingName(strings.NewReplacer("[", "", "]", "").Replace(pattern)) || pattern == path.Base(j.ctx.Home) {
 			return c.stdin

@@ -9,7 +9,7 @@ const (
 		.aws-sam cdk.out .terragrunt-cache .dart_tool .stack-work dist-newstyle .zig-cache zig-cache zig-out DerivedData Pods .build
 		_build _site .jekyll-cache storybook-static playwright-report blob-report test-results allure-results allure-report cmake-build-*
 		CMakeFiles bazel-* .venv .venv* venv venv-* venv_* *-venv *_venv .pnpm-store .phpunit.cache .cxx .externalNativeBuild .elixir_ls
-		.bloop .metals .ccls-cache .DS_Store .AppleDouble __MACOSX .doctrees .benchmarks .pytype .pyre .wrangler .open-next .contentlayer
+		.bloop .metals .ccls-cache .DS_Store .AppleDouble __MACOSX .doctrees doctrees .benchmarks .pytype .pyre .wrangler .open-next .contentlayer
 		*.dSYM *.xcresult xcuserdata autom4te.cache .lake elm-stuff .shadow-cljs .cpcache .direnv .devenv __pypackages__ .react-router
 		.vs .wireit .metro-cache`
 
@@ -42,7 +42,7 @@ const (
 
 	// experimentWords are weaker signs than scratchNames, and count only for a folder that is not there.
 	experimentWords = `repro reproduce reproducer reproduction issue bug debug demo sample example dummy fake minimal mini tmp temp scratch trial probe sandbox playground
-		experiment verify verification edge foo bar myapp myproject mysite mypkg mypackage mymodule testcase testsite`
+		experiment verify verification edge foo bar myapp myproject mysite mypkg mypackage mymodule testcase testsite workdir`
 	// testSupportWords make a name with "test" in it part of a test suite.
 	testSupportWords = "util utils helper helpers fixture fixtures suite suites support unit integration e"
 

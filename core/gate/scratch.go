@@ -72,7 +72,8 @@ func isUsualFolder(rest string) bool {
 func namesExperiment(rest string) bool {
 	return slices.ContainsFunc(strings.Split(rest, "/"), func(name string) bool {
 		words := arguments(wordsOf(name))
-		return words.include(experimentWords) || len(words) > 1 && words.include("test new my a b") && !words.include(testSupportWords)
+		qualified := len(words) > 1 && words.include("test testing new a b out output") && !words.include(testSupportWords)
+		return qualified || words.include(experimentWords) || listed(strings.TrimRight(name, "_0123456789"), "app pkg mod test dir") && name[len(name)-1] <= '9'
 	})
 }
 

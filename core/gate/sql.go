@@ -104,8 +104,11 @@ func takesEveryRow(words arguments) bool {
 	if i < 0 {
 		return !words.include("limit using join")
 	}
-	condition, _, _ := strings.Cut(words[i+1:].joined(), " returning")
-	return slices.ContainsFunc(strings.Split(condition, " or "), func(choice string) bool {
+	condition := words[i+1:]
+	if end := slices.IndexFunc(condition, func(word string) bool { return listed(word, "returning order") }); end >= 0 && !condition.include("limit") {
+		condition = condition[:end]
+	}
+	return slices.ContainsFunc(strings.Split(condition.joined(), " or "), func(choice string) bool {
 		return !slices.ContainsFunc(strings.Split(choice, " and "), func(test string) bool { return !isAlwaysTrue(strings.Fields(test)) })
 	})
 }
