@@ -41,6 +41,10 @@ func NewAsk(p hook.Payload, rules gate.Context) Ask {
 		for _, question := range input.Get("questions").Array() {
 			ask.Cards = append(ask.Cards, questionCard(question))
 		}
+	case p.Tool == "ExitPlanMode" && strings.TrimSpace(input.Get("plan").Str) == "":
+		ask.Cards = []event.Card{{
+			Kind: event.CardPlan, Title: "Leave plan mode?", Detail: "Claude has written no plan.", Options: card.YesNo("Leave plan mode", "Keep planning"),
+		}}
 	case p.Tool == "ExitPlanMode":
 		ask.Cards = []event.Card{{
 			Kind: event.CardPlan, Title: "Go ahead with this plan?", Detail: input.Get("plan").Str,

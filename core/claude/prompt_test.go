@@ -99,3 +99,11 @@ func TestOldReleasesGetOnlyHooksThatTheyHave(t *testing.T) {
 		t.Errorf("the hooks are %s", list)
 	}
 }
+
+func TestAPlanCardSaysWhenThereIsNoPlan(t *testing.T) {
+	for input, title := range map[string]string{`{}`: "Leave plan mode?", `{"plan":"Do one"}`: "Go ahead with this plan?"} {
+		if c := NewAsk(hook.Payload{Tool: "ExitPlanMode", Input: []byte(input)}, project).Cards[0]; c.Title != title || c.Detail == "" {
+			t.Errorf("%s gives %+v", input, c)
+		}
+	}
+}
