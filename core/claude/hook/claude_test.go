@@ -33,7 +33,12 @@ func decline(v *voxatest.Voxa, text string) {
 	if c.Danger == "" || !strings.Contains(c.Title, text) {
 		v.T.Fatalf("want a warning about %s, got %+v", text, c)
 	}
-	v.Answer(c.ID, event.No)
+	answer(v, c, event.No)
+}
+
+func answer(v *voxatest.Voxa, c event.Card, option string) {
+	v.T.Helper()
+	v.Answer(c.ID, option)
 	voxatest.Eventually(v.T, "the card closes", func() bool {
 		cards := v.Events.State().Cards
 		return len(cards) == 0 || cards[0].ID != c.ID
@@ -99,7 +104,7 @@ func TestBypassModeAsksAboutWhatClaudeAlsoFlags(t *testing.T) {
 			const approved = "echo kept > ~/.zshrc"
 			v.Model.On("tidy", voxatest.Bash("rm -rf lib/.git"), voxatest.Bash("rm -rf src &"),
 				voxatest.Use("Monitor", args{"command": "rm -r lib/.git", "description": "Tidy", "timeout_ms": 5000}),
-				voxatest.Bash("shred src/a.go"), voxatest.Bash(approved))
+				voxatest.Bash("shred src/a.go"), voxatest.Bash(approved), voxatest.Use("EnterPlanMode", args{}), voxatest.Bash("rm -r src &"))
 			v.Send("tidy")
 			decline(v, "lib/.git")
 			decline(v, "src")
@@ -108,7 +113,8 @@ func TestBypassModeAsksAboutWhatClaudeAlsoFlags(t *testing.T) {
 			if c.Detail != approved {
 				t.Fatalf("the card shows %q, want %q", c.Detail, approved)
 			}
-			v.Answer(c.ID, event.Yes)
+			answer(v, c, event.Yes)
+			decline(v, "src")
 			wantFiles(v, map[string]string{head: "kept", source: "kept", h.Path(".zshrc"): "kept\n"})
 		})
 	}
