@@ -16,8 +16,12 @@ import (
 const (
 	// MaxRequest is the longest request, in bytes.
 	MaxRequest = 100 << 10
-	// pieceRunes keeps a paste under the 800 UTF-16 units at which Claude wraps it as pasted content.
+	// maxLines bounds the pastes, whose cost in tmux and in Claude grows with their square.
+	maxLines = 5000
+	// pieceRunes and pieceLines keep a paste under the 800 UTF-16 units and three newlines
+	// at which Claude wraps it as pasted content.
 	pieceRunes = 390
+	pieceLines = 2
 )
 
 var (
@@ -36,6 +40,8 @@ func Prompt(text string) (string, error) {
 	switch {
 	case text == "":
 		return "", errors.New("the request is empty; say what Claude should do")
+	case strings.Count(text, "\n") >= maxLines:
+		return "", fmt.Errorf("the request has over %d lines, which is the limit; put the text in a file and ask Claude to read it", maxLines)
 	case text[0] == '!':
 		return " " + text, nil
 	case slashCommand().MatchString(text):
@@ -71,14 +77,16 @@ func Pieces(text string) (pieces []string) {
 	for _, match := range imageName().FindAllStringIndex(text, -1) {
 		cuts[match[1]-1] = true
 	}
-	start, runes := 0, 0
+	start, runes, lines := 0, 0, 0
 	for i, r := range text {
 		// A mark stays with its letter, as long as there is room.
 		joined := unicode.In(r, unicode.M, unicode.Cf) && runes < pieceRunes
-		if i > start && (text[i-1] == '\n' || cuts[i] || (runes >= pieceRunes-20 && !joined)) {
-			pieces, start, runes = append(pieces, text[start:i]), i, 0
+		if i > start && (lines == pieceLines || cuts[i] || (runes >= pieceRunes-20 && !joined)) {
+			pieces, start, runes, lines = append(pieces, text[start:i]), i, 0, 0
 		}
-		runes++
+		if runes++; r == '\n' {
+			lines++
+		}
 	}
 	return append(pieces, text[start:])
 }

@@ -22,7 +22,7 @@ func checkTyping(t interface{ Fatalf(string, ...any) }, text string) {
 		t.Fatalf("the pieces %q are not %q", pieces, prompt)
 	}
 	for _, piece := range pieces {
-		if piece == "" || len(utf16.Encode([]rune(piece))) > 800 || strings.Contains(strings.TrimSuffix(piece, "\n"), "\n") || imageName().MatchString(piece+" ") {
+		if piece == "" || len(utf16.Encode([]rune(piece))) > 800 || strings.Count(piece, "\n") > 2 || imageName().MatchString(piece+" ") {
 			t.Fatalf("Claude would not take the piece %q as typed", piece)
 		}
 	}

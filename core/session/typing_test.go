@@ -27,6 +27,7 @@ func TestTextArrivesWhole(t *testing.T) {
 	for _, c := range []struct{ sent, want string }{
 		{sent: long.String() + "end"},
 		{sent: lines.String() + "end"},
+		{sent: "a\n\n\n\n\nb\n!c\n/d\n\n  e"},
 		{sent: "ends in :smile"},
 		{sent: "?"},
 		{sent: "# not a memory"},
@@ -43,6 +44,7 @@ func TestTextArrivesWhole(t *testing.T) {
 		}
 	}
 	s.Refused("send_to_claude", args{"text": strings.Repeat("x", 101<<10)}, "over the limit of 100 KB")
+	s.Refused("send_to_claude", args{"text": strings.Repeat("x\n", 5001)}, "over 5000 lines")
 	s.Refused("send_to_claude", args{"text": " \n"}, "empty")
 }
 

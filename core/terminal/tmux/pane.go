@@ -47,7 +47,8 @@ func (p *pane) Submit(ctx context.Context, pieces []string, check func() error) 
 	script := []string{"copy-mode -q -t " + p.id}
 	buffer := event.NewID("voxa")
 	for _, piece := range pieces {
-		script = append(script, fmt.Sprintf("set-buffer -b %s -- %s", buffer, quote(piece)), fmt.Sprintf("paste-buffer -p -r -d -b %s -t %s", buffer, p.id))
+		// A paste into a dead pane crashes tmux 3.3, with every session.
+		script = append(script, fmt.Sprintf("if-shell -F -t %[1]s '#{?pane_dead,0,1}' { set-buffer -b %[2]s -- %[3]s ; paste-buffer -p -r -d -b %[2]s -t %[1]s }", p.id, buffer, quote(piece)))
 	}
 	if err := p.script(ctx, strings.Join(script, "\n")+"\n"); err != nil {
 		return err

@@ -55,6 +55,8 @@ func (t *Tmux) Launch(ctx context.Context, launch terminal.Launch) (terminal.Ter
 		"start-server", ";", "set", "-g", "update-environment", strings.Join(names, " "), ";",
 		"set", "-g", "remain-on-exit", "failed", ";", // so that Claude's last words can be read
 		"set", "-gq", "remain-on-exit-format", "", ";",
+		// A killed Claude has none, and still asks for focus events, which in a dead pane crash tmux 3.3 and 3.4.
+		"set-hook", "-g", "pane-died", "if-shell -F '#{pane_dead_signal}' kill-pane", ";",
 		"set", "-s", "focus-events", "on", ";", "set", "-s", "escape-time", "10", ";",
 		"new-session", "-d", "-P", "-F", "#{pane_id} #{pane_pid}", "-s", session, "-x", "120", "-y", "40", "--",
 	}
