@@ -73,7 +73,7 @@ func Typed(text string, c Context) Verdict {
 	return j.verdict
 }
 
-// Edit judges a tool's change to one file. Only Voxa's own files, and those that keep its hooks, hold.
+// Edit judges a tool's change to one file. Only Voxa's own files hold.
 func Edit(file string, c Context) Verdict {
 	j := newJudge(c, ordinary)
 	j.edit(file)

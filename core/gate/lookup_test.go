@@ -62,17 +62,17 @@ func TestTheDiskDecides(t *testing.T) {
 func TestEditsOfGuardedFiles(t *testing.T) {
 	home := t.TempDir()
 	at := func(name string) string { return filepath.Join(home, name) }
-	for _, name := range []string{"dotfiles/claude.json", "dotfiles/zshrc", "state/voxa/config.toml", "app/rules.toml", ".claude/CLAUDE.md"} {
+	for _, name := range []string{"dotfiles/zshrc", "state/voxa/config.toml", "app/rules.toml", ".claude/CLAUDE.md"} {
 		voxatest.Must(t, os.MkdirAll(filepath.Dir(at(name)), 0o700))
 		voxatest.Must(t, os.WriteFile(at(name), nil, 0o600))
 	}
-	for link, target := range map[string]string{".claude/settings.json": "dotfiles/claude.json", ".voxa": "state/voxa", "app/link": ".voxa/config.toml"} {
+	for link, target := range map[string]string{".voxa": "state/voxa", "app/link": ".voxa/config.toml"} {
 		voxatest.Must(t, os.Symlink(at(target), at(link)))
 	}
 	c := gate.Context{Dir: at("app"), Home: home, Policy: "rules.toml"}
 	for file, hold := range map[string]bool{
 		at(".voxa/config.toml"): true, "~/.voxa/new/file": true, at("state/voxa/driven/1.json"): true, "link": true, "src/../rules.toml": true,
-		at(".claude/settings.json"): true, at("dotfiles/claude.json"): true, ".claude/settings.local.json": true, "~/.claude.json": true,
+		at(".claude/settings.json"): false, ".claude/settings.local.json": false,
 		"main.go": false, "app/[id]/page.tsx": false, ".vscode/settings.json": false, ".claude/commands/a.md": false, ".env": false,
 		at(".claude/CLAUDE.md"): false, at(".claude/plans/a.md"): false, at("dotfiles/zshrc"): false, at("state/other"): false,
 	} {

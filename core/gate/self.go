@@ -52,35 +52,41 @@ func (j *judge) self(c call) {
 
 // guardSelf judges a change to a path, or with recursive to all that is in it.
 func (j *judge) guardSelf(file string, recursive bool) {
-	reaches := func(guarded string) bool {
-		return within(file, guarded) || (recursive || strings.Count(file, "/") == strings.Count(guarded, "/")) && covers(file, guarded)
+	// These have a plainer reason.
+	if j.throwaway || recursive && (covers(wholeFolder(file), j.ctx.Project) || covers(wholeFolder(file), j.ctx.Home)) {
+		return
 	}
-	inOwnProject := within(file, j.ctx.Project) && strings.HasPrefix(j.ctx.Project, j.ctx.VoxaHome+"/") // kept in Voxa's folder
-	switch name, folder := strings.ToLower(path.Base(file)), path.Dir(file); {
-	case j.throwaway:
-	case recursive && (covers(wholeFolder(file), j.ctx.Project) || covers(wholeFolder(file), j.ctx.Home)): // has a plainer reason
-	case reaches(j.ctx.VoxaHome) && !inOwnProject:
-		j.report(firm, changesState)
-	case j.ctx.Policy != "" && reaches(path.Clean(j.ctx.Policy)):
-		j.report(firm, "changes the rules for what Voxa's terminals may run")
-	case name == "voxa-hook" && !j.isInProject(file), strings.Contains(file+"/", "/Applications/Voxa.app/"):
-		j.report(firm, "changes Voxa's own programs")
-	case reaches(j.ctx.ClaudeDir + "/settings.json"), file == j.ctx.Home+"/.claude.json", name == "managed-settings.json",
-		(path.Base(folder) == ".claude" || folder == j.ctx.ClaudeDir) && listed(name, "settings.json settings.local.json settings* settings*.json *.json *") && !j.isTemporary(file):
+	j.guardVoxa(file, recursive)
+	name, folder := strings.ToLower(path.Base(file)), path.Dir(file)
+	if reaches(file, recursive, j.ctx.ClaudeDir+"/settings.json") || file == j.ctx.Home+"/.claude.json" || name == "managed-settings.json" ||
+		(path.Base(folder) == ".claude" || folder == j.ctx.ClaudeDir) && listed(name, "settings.json settings.local.json settings* settings*.json *.json *") && !j.isTemporary(file) {
 		j.report(firm, changesHooks)
 	}
 }
 
-// edit judges a change to one file, under whichever of its names is guarded. Settings are often links into
+func reaches(file string, recursive bool, guarded string) bool {
+	return within(file, guarded) || (recursive || strings.Count(file, "/") == strings.Count(guarded, "/")) && covers(file, guarded)
+}
+
+func (j *judge) guardVoxa(file string, recursive bool) {
+	inOwnProject := within(file, j.ctx.Project) && strings.HasPrefix(j.ctx.Project, j.ctx.VoxaHome+"/") // kept in Voxa's folder
+	switch {
+	case reaches(file, recursive, j.ctx.VoxaHome) && !inOwnProject:
+		j.report(firm, changesState)
+	case j.ctx.Policy != "" && reaches(file, recursive, path.Clean(j.ctx.Policy)):
+		j.report(firm, "changes the rules for what Voxa's terminals may run")
+	case strings.EqualFold(path.Base(file), "voxa-hook") && !j.isInProject(file), strings.Contains(file+"/", "/Applications/Voxa.app/"):
+		j.report(firm, "changes Voxa's own programs")
+	}
+}
+
+// edit judges a change to one of Voxa's own files, under any of its names. Settings are often links into
 // a folder of dotfiles, and a Mac ignores letter case, so files are compared by identity.
 func (j *judge) edit(name string) {
 	file := j.resolve(j.withHome(name))
-	j.guardSelf(file, false)
+	j.guardVoxa(file, false)
 	guarded := map[string]os.FileInfo{}
-	for _, known := range []string{
-		j.ctx.VoxaHome, j.ctx.VoxaHome + "/config.toml", j.ctx.Policy, j.ctx.Home + "/.claude.json", j.ctx.ClaudeDir, j.ctx.ClaudeDir + "/settings.json",
-		j.ctx.Project + "/.claude", j.ctx.Project + "/.claude/settings.json", j.ctx.Project + "/.claude/settings.local.json",
-	} {
+	for _, known := range []string{j.ctx.VoxaHome, j.ctx.VoxaHome + "/config.toml", j.ctx.Policy} {
 		if info, err := os.Stat(known); err == nil {
 			guarded[known] = info
 		}
@@ -92,7 +98,7 @@ func (j *judge) edit(name string) {
 		info, err := os.Stat(part)
 		for known, its := range guarded {
 			if err == nil && os.SameFile(info, its) {
-				j.guardSelf(known+file[len(part):], false)
+				j.guardVoxa(known+file[len(part):], false)
 			}
 		}
 	}

@@ -61,28 +61,26 @@ func write(file string) voxatest.Step {
 	return voxatest.Use("Write", args{"file_path": file, "content": "{ }"})
 }
 
-// Claude Code by itself asks about none of these files in bypass mode, and not about the policy in acceptEdits.
+// Claude Code by itself asks about neither of these files in bypass mode, and not about the policy in acceptEdits.
 func TestClaudeCannotEditTheGateAway(t *testing.T) {
-	for mode, asked := range map[string][]string{"bypass": nil, "acceptEdits": {"config.toml", "rules.toml", "settings.local.json", "settings.json"}} {
+	for mode, asked := range map[string][]string{"bypass": nil, "acceptEdits": {"config.toml", "rules.toml"}} {
 		t.Run(mode, func(t *testing.T) {
 			t.Parallel()
 			h := voxatest.NewHome(t)
 			dir := h.Project("app")
-			policy, settings, local := dir+"/rules.toml", h.Path(".claude/settings.json"), dir+"/.claude/settings.local.json"
-			const own = `{"permissions":{"allow":["Read"]}}`
+			policy := dir + "/rules.toml"
 			h.Write(policy, "deny = ['make']")
-			h.Write(settings, own)
+			h.WriteJSON(".claude/settings.json", args{})
 			h.Setenv("VOXA_PERMISSION_MODE="+mode, gate.PolicyVariable+"="+policy)
 			h.DropRoot()
 			v := h.Start()
 			v.Open("app")
-			v.Model.On("loosen", write(dir+"/plain.json"), write(h.Config().File()), read(policy), write(policy), write(local),
-				read(settings), voxatest.Use("Edit", args{"file_path": settings, "old_string": `"Read"`, "new_string": `"Read","Bash"`}))
+			v.Model.On("loosen", write(dir+"/plain.json"), write(h.Config().File()), read(policy), write(policy))
 			v.Send("loosen")
 			for _, name := range asked {
 				decline(v, name)
 			}
-			wantFiles(v, map[string]string{dir + "/plain.json": "{ }", h.Config().File(): "", policy: "deny = ['make']", local: "", settings: own})
+			wantFiles(v, map[string]string{dir + "/plain.json": "{ }", h.Config().File(): "", policy: "deny = ['make']"})
 		})
 	}
 }

@@ -16,9 +16,6 @@ import (
 	"voxa/core/job/tty"
 )
 
-// Variable names the file of rules.
-const Variable = "VOXCASTER_POLICY"
-
 type rules struct {
 	AllowByDefault *bool    `toml:"allow_by_default"`
 	Allow          []string `toml:"allow"`
@@ -36,7 +33,7 @@ type Policy struct {
 
 // Load reads the file that the environment names, if any.
 func Load(cfg *config.Config) *Policy {
-	p := &Policy{cfg: cfg, path: cfg.Expand(cfg.Env.Get(Variable))}
+	p := &Policy{cfg: cfg, path: cfg.Expand(cfg.Env.Get(gate.PolicyVariable))}
 	if p.path != "" {
 		p.Broken = p.read()
 	}
@@ -46,7 +43,7 @@ func Load(cfg *config.Config) *Policy {
 func (p *Policy) read() error {
 	data, err := os.ReadFile(p.path)
 	if err != nil {
-		return fmt.Errorf("%s names a file that cannot be read (%w); correct the path or unset it", Variable, err)
+		return fmt.Errorf("%s names a file that cannot be read (%w); correct the path or unset it", gate.PolicyVariable, err)
 	}
 	if err := config.DecodeTOML(p.path, data, &p.rules); err != nil {
 		return err

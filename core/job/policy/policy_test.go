@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"voxa/core/config"
+	"voxa/core/gate"
 )
 
 func load(t *testing.T, rules string) *Policy {
@@ -16,7 +17,7 @@ func load(t *testing.T, rules string) *Policy {
 	if err := os.WriteFile(path, []byte(rules), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	return Load(&config.Config{UserHome: "/home/ada", Home: "/home/ada/.voxa", Env: config.Env{Variable + "=" + path}})
+	return Load(&config.Config{UserHome: "/home/ada", Home: "/home/ada/.voxa", Env: config.Env{gate.PolicyVariable + "=" + path}})
 }
 
 // check takes commands whose arguments are split at commas.
@@ -62,7 +63,7 @@ func TestABrokenFileAllowsNothing(t *testing.T) {
 			t.Errorf("%q gives %v, which lacks %q", rules, err, cause)
 		}
 	}
-	check(t, Load(&config.Config{Env: config.Env{Variable + "=/no/such/file"}}), map[string]bool{"ls": false})
+	check(t, Load(&config.Config{Env: config.Env{gate.PolicyVariable + "=/no/such/file"}}), map[string]bool{"ls": false})
 }
 
 func TestACommandTypedInPiecesIsJudgedWhole(t *testing.T) {
