@@ -24,9 +24,11 @@ import (
 // Text past any of these is shown as it is, since some inputs take quadratic time and space.
 const (
 	maxMarkdown = 64 << 10
-	// maxMarks counts a line's columns and levels of quotation, and maxCells that times the lines.
+	// maxMarks counts a line's columns and levels of nesting, and maxCells that times the lines.
 	maxMarks = 200
 	maxCells = 50_000
+	// maxSpans counts what could open emphasis or a link's address.
+	maxSpans = 5000
 )
 
 var markdown = sync.OnceValue(func() goldmark.Markdown {
@@ -60,9 +62,17 @@ func render(text string) string {
 func tooIntricate(text string) bool {
 	marks, lines := 0, 0
 	for line := range strings.Lines(text) {
-		marks, lines = max(marks, strings.Count(line, "|")+strings.Count(line, ">")), lines+1
+		bullets := strings.TrimSuffix(line, strings.TrimLeft(line, "0123456789.)-+*> \t"))
+		marks, lines = max(marks, occurrences(line, "|", ">")+occurrences(bullets, ". ", ") ", "- ", "+ ", "* ")), lines+1
 	}
-	return len(text) > maxMarkdown || marks > maxMarks || marks*lines > maxCells
+	return len(text) > maxMarkdown || marks > maxMarks || marks*lines > maxCells || occurrences(text, "_", "*", "](") > maxSpans
+}
+
+func occurrences(text string, marks ...string) (n int) {
+	for _, mark := range marks {
+		n += strings.Count(text, mark)
+	}
+	return n
 }
 
 // inertRenderer makes links of web addresses only. Other links, and all images, stay text.

@@ -40,9 +40,13 @@ func TestMarkdownLosesNoWord(t *testing.T) {
 		"see https://example.com/?a=1&b":     `<a href="https://example.com/?a=1&amp;b" target="_blank" rel="noopener noreferrer">`,
 		strings.Repeat("> ", 5000):           `<p class="verbatim">&gt; &gt;`,
 		strings.Repeat("|a", 99) + "\n" + strings.Repeat("|-", 99) + strings.Repeat("\na", 9999): `<p class="verbatim">|a`,
-		"one\ntwo":                         "one<br>",
-		"```sh\nrm <b>\n```":               "rm &lt;b&gt;",
-		strings.Repeat("<b>", maxMarkdown): `<p class="verbatim">&lt;b&gt;`,
+		"one\ntwo":                                                "one<br>",
+		"```sh\nrm <b>\n```":                                      "rm &lt;b&gt;",
+		strings.Repeat("_a*", maxSpans):                           `<p class="verbatim">`,
+		strings.Repeat("[a](", 2*maxSpans):                        `<p class="verbatim">`,
+		strings.Repeat("1. ", 2*maxMarks):                         `<p class="verbatim">`,
+		"- **a_b** " + strings.Repeat("A sentence. ", 2*maxMarks): "<strong>a_b</strong>",
+		strings.Repeat("<b>", maxMarkdown):                        `<p class="verbatim">&lt;b&gt;`,
 	} {
 		if got := render(text); !strings.Contains(got, want) || unsafePart(got) != "" {
 			t.Errorf("%.60q became %.200q", text, got)
