@@ -179,7 +179,7 @@ func TestAlertsReachTheWorker(t *testing.T) {
 	p.Online()
 	p.Tap("Settings")
 	p.Tap("Alerts")
-	p.See("does not trust Voxa’s certificate")
+	p.Toast("does not trust Voxa’s certificate")
 }
 
 // click taps a button of the last notification or, with none named, its body. Only a real tap may focus a window.

@@ -102,7 +102,7 @@ func TestChangesUnderTheThumb(t *testing.T) {
 
 	// The alert of a closed card says so.
 	s.Run(`location.hash = "card=first"`)
-	s.See("That card has closed")
+	s.Toast("That card has closed")
 	s.Run(`document.querySelector(".toast")?.remove()`)
 
 	// A row is not rebuilt between a press and its release. Timers stand still, so that a slow machine is not a long press.
@@ -121,7 +121,8 @@ func TestChangesUnderTheThumb(t *testing.T) {
 	s.Tap("Take a screenshot")
 	s.Tap("Terminal")
 	s.Tap("Settings")
+	s.Run("probe.toasts.length = 0")
 	s.shutter <- struct{}{}
-	s.Until(`document.querySelector(".toast") && (await new Promise(requestAnimationFrame))`)
+	s.Until(`probe.toasts.length && (await new Promise(requestAnimationFrame))`)
 	s.Until(`document.querySelector("dialog[open]") && document.querySelector(".app").dataset.view === "terminal"`)
 }

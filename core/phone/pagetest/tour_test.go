@@ -262,6 +262,7 @@ func (s *tour) windDown() {
 	s.tap("Sessions")
 	s.Tap("Dev server")
 	s.tap("Stop")
+	s.Until(`!document.querySelector("dialog")`)
 	s.See(s.say("Stopped"))
 
 	options("storefront")
@@ -273,7 +274,7 @@ func (s *tour) windDown() {
 	options("storefront")
 	s.tap("Clear the context")
 	s.tap("Clear")
-	s.See("Ran /clear in storefront")
+	s.Toast("Ran /clear in storefront")
 
 	options("billing-api")
 	s.tap("Detach")
@@ -281,6 +282,6 @@ func (s *tour) windDown() {
 	options("storefront")
 	s.tap("Close the session")
 	s.Tap("Close")
-	s.See("Closed storefront")
+	s.Toast("Closed storefront")
 	voxatest.Eventually(s.T, "no session is left", func() bool { return len(s.v.Events.State().Sessions) == 0 })
 }

@@ -105,6 +105,12 @@ func (p *Page) See(texts ...string) {
 	}
 }
 
+// Toast waits until the page has shown a passing message with this text.
+func (p *Page) Toast(text string) {
+	p.T.Helper()
+	p.Until("probe.toasts.some((toast) => toast.includes(" + quote(text) + "))")
+}
+
 // Gone waits until the page no longer shows a text.
 func (p *Page) Gone(text string) {
 	p.T.Helper()

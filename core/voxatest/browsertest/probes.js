@@ -23,9 +23,16 @@ window.probe = {
     }
     return [];
   },
+  // The text of every toast so far, since a slow test could miss one.
+  toasts: [],
   // Every pitch that has come out of the speaker loudly, in hertz.
   pitches: new Set(),
 };
+
+new MutationObserver((changes) => {
+  const added = changes.flatMap((change) => [...change.addedNodes]);
+  probe.toasts.push(...added.filter((node) => node.matches?.(".toast")).map((toast) => toast.textContent));
+}).observe(document, { childList: true, subtree: true });
 
 function checkAim(click) {
   if (probe.target?.contains(click.target)) probe.target = undefined;
