@@ -128,7 +128,12 @@ func (s Screen) Holds(text string) bool { return s.Draft != "" && HasWords(s.Dra
 // erase deletes line by line; Ctrl-Y at the keyboard brings the text back.
 func (k Keyboard) erase(ctx context.Context, screen Screen) {
 	for unchanged := 0; screen.Box && (screen.Draft != "" || screen.Shell) && unchanged < 20; {
-		if k.Terminal.Press(ctx, terminal.CtrlU) != nil {
+		// What outlasts Ctrl-U is after the cursor, as the last letter is in vim's normal mode.
+		key := terminal.CtrlU
+		if unchanged%3 == 2 {
+			key = terminal.CtrlK
+		}
+		if k.Terminal.Press(ctx, key) != nil {
 			return
 		}
 		time.Sleep(10 * time.Millisecond)

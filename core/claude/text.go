@@ -19,7 +19,7 @@ const (
 	// maxLines bounds the pastes, whose cost in tmux and in Claude grows with their square.
 	maxLines = 5000
 	// pieceRunes and pieceLines keep a paste under the 800 UTF-16 units and three newlines
-	// at which Claude wraps it as pasted content.
+	// at which Claude wraps it as pasted content. A window of under 12 rows allows fewer.
 	pieceRunes = 390
 	pieceLines = 2
 )
@@ -27,6 +27,7 @@ const (
 var (
 	slashCommand = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\s*/[\w:-]*(\s|$)`) })
 	imageName    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)\.(png|jpe?g|gif|webp)\b`) })
+	pasteTag     = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`</?pasted_content id="\w*">`) })
 	exitWords    = []string{"exit", "quit", ":q", ":q!", ":wq", ":wq!"}
 )
 
@@ -100,9 +101,16 @@ func HasWords(sent, received string) bool {
 	return strings.Contains(skeleton(received), skeleton(sent))
 }
 
+// Took reports whether a prompt that Claude reports is the text that was sent. Claude may have
+// put tags around what it took for pasted content, and escaped text that looks like such a tag.
+func Took(sent, prompt string) bool {
+	unescaped := func(text string) string { return strings.ReplaceAll(norm.NFKC.String(text), `\`, "") }
+	return HasWords(unescaped(sent), unescaped(pasteTag().ReplaceAllString(prompt, "")))
+}
+
 func skeleton(text string) string {
 	return strings.Map(func(r rune) rune {
-		if unicode.IsSpace(r) || unicode.In(r, unicode.Cf, unicode.Variation_Selector) {
+		if unicode.IsSpace(r) || unicode.In(r, unicode.Cf, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point) {
 			return -1
 		}
 		return r

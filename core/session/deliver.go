@@ -250,7 +250,7 @@ func (s *session) whyUnconfirmed() error {
 // prompted takes in a prompt that Claude has received, from Voxa or the keyboard.
 func (s *session) prompted(prompt, turn string) {
 	r := s.Current
-	if r == nil || r.State != event.Queued || !claude.HasWords(s.typed, prompt) {
+	if r == nil || r.State != event.Queued || !claude.Took(s.typed, prompt) {
 		return
 	}
 	r.State, r.Reached, r.Turn, s.dirty = event.Delivered, true, turn, true

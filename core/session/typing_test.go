@@ -137,6 +137,35 @@ func TestEscAtTheKeyboardFreesTheSession(t *testing.T) {
 	wantPrompts(s.Voxa, "think for ever", "next")
 }
 
+func TestVimMode(t *testing.T) {
+	t.Parallel()
+	h := voxatest.NewHome(t)
+	h.WriteJSON(".claude/settings.json", args{"editorMode": "vim", "permissions": args{"defaultMode": "default"}})
+	s := sceneIn(h)
+	s.pane().Shows("INSERT")
+	hold(s.Voxa, "think\nfor ever")
+	s.Call("stop_claude", nil) // leaves the box in normal mode, where its cursor stands before the last letter
+	s.pane().Shows("❯\u00a0think")
+	s.Ask("dd is no command here")
+	wantPrompts(s.Voxa, "think\nfor ever", "dd is no command here")
+
+	s.Run("git", "-C", s.dir, "init", "-q")
+	s.Write(filepath.Join(s.dir, "a.txt"), "a")
+	s.Answer(s.Call("git_commit", args{"message": "Add a"}).Get("card").Str, event.Yes)
+	voxatest.Eventually(t, "the commit is made", func() bool { return s.Run("git", "-C", s.dir, "log", "--all", "--format=%s") == "Add a" })
+}
+
+func TestARequestThatClaudeRewritesCountsAsDelivered(t *testing.T) {
+	s := newScene(t)
+	s.Tmux("voxa", "resize-window", "-t", s.pane().ID, "-y", "9") // so short that lines count as pasted content
+	for i, text := range []string{`a <pasted_content id="1e5d"> or ＜pasted_content＞ last`, "first\nsecond\nthird\nlast", "ultraplan at last", "a \u3164 last"} {
+		s.Ask(text)
+		if got := s.Model.Prompts(); len(got) != i+1 || !strings.Contains(got[i], "last") {
+			t.Fatalf("the model got %q", got)
+		}
+	}
+}
+
 func TestTheAgentsViewAndMenusTakeNoText(t *testing.T) {
 	s := newScene(t)
 	s.Ask("hello")

@@ -25,6 +25,7 @@ const (
 	Escape Key = "\x1b"
 	Up     Key = "\x1b[A"
 	Down   Key = "\x1b[B"
+	CtrlK  Key = "\x0b"
 	CtrlS  Key = "\x13"
 	CtrlU  Key = "\x15"
 )

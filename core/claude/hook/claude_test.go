@@ -106,7 +106,9 @@ func TestBypassModeAsksAboutWhatClaudeAlsoFlags(t *testing.T) {
 			v.Send("tidy")
 			decline(v, "lib/.git")
 			decline(v, "src")
-			decline(v, "lib/.git")
+			if strings.Contains(v.Model.Last().Body, `"name":"Monitor"`) { // older releases lack it
+				decline(v, "lib/.git")
+			}
 			c := nextCard(v)
 			if c.Detail != approved {
 				t.Fatalf("the card shows %q, want %q", c.Detail, approved)

@@ -142,13 +142,13 @@ func TestWritesSentTogetherAreTypedInOrder(t *testing.T) {
 	c := connect(voxatest.NewHome(t))
 	id := c.shell(`stty -echo; echo ready; cat`)
 	c.expect(id, "ready")
-	want := "ready"
+	want := []string{"ready"}
 	for i := range 150 {
 		c.begin("pty_write", args{"id": id, "data": fmt.Sprintln(i)})
-		want += fmt.Sprint("\n", i)
+		want = append(want, fmt.Sprint(i))
 	}
 	c.expect(id, "149")
-	equal(t, c.output(id), want)
+	equal(t, c.output(id), strings.Join(want, "\n"))
 }
 
 func TestReadsAndWritesAreTheSameDuringAWait(t *testing.T) {

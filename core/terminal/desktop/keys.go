@@ -18,6 +18,7 @@ func Keystroke(key terminal.Key) (mac.Keystroke, error) {
 		terminal.Escape: {Code: 53},
 		terminal.Down:   {Code: 125},
 		terminal.Up:     {Code: 126},
+		terminal.CtrlK:  {Code: 40, Text: string(key), Control: true},
 		terminal.CtrlS:  {Code: 1, Text: string(key), Control: true},
 		terminal.CtrlU:  {Code: 32, Text: string(key), Control: true},
 		Newline:         {Code: 38, Text: string(key), Control: true},

@@ -16,7 +16,7 @@ type access struct{ *Mac }
 // keyBytes is what a terminal sends for a key, by the codes of a US keyboard.
 func keyBytes(key mac.Keystroke) string {
 	if key.Control {
-		return map[uint16]string{1: "\x13", 32: "\x15", 38: "\n"}[key.Code]
+		return map[uint16]string{1: "\x13", 32: "\x15", 38: "\n", 40: "\x0b"}[key.Code]
 	}
 	if key.Code == 0 { // control characters are not text
 		return strings.Join(strings.FieldsFunc(key.Text, unicode.IsControl), "")
