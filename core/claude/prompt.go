@@ -122,7 +122,11 @@ func permissionCard(p hook.Payload, input gjson.Result, rules gate.Context) even
 			c.Title = "Type this into a terminal?"
 		}
 		if p.Tool != "Bash" { // its other arguments, such as the folder, matter too
-			c.Detail += "\n# " + input.Get("@ugly").Raw
+			others := input.Get("@ugly").Raw
+			if p.Tool == "Monitor" { // its command is shown whole already
+				others, _ = sjson.Delete(others, "command")
+			}
+			c.Detail += "\n# " + others
 		}
 	case (p.Tool == "Edit" || p.Tool == "Write") && path != "":
 		c.Title, c.Detail, c.Format = fmt.Sprintf("%s %s?", p.Tool, shortPath(path, rules.Project)), fileDiff(p.Tool, path, input), event.FormatDiff

@@ -1,6 +1,7 @@
 package session_test
 
 import (
+	"net"
 	"os"
 	"path/filepath"
 	"strings"
@@ -44,7 +45,11 @@ func TestAClaudeThatWasNeverSetUpIsNotCalledReady(t *testing.T) {
 	t.Parallel()
 	h := voxatest.NewHome(t)
 	h.Write(".claude.json", "{}")
-	h.Setenv("HTTPS_PROXY=" + h.Model.URL) // a first run checks its connection
+	// A first run checks its connection, and exits as soon as that fails.
+	silent, err := net.Listen("tcp", "127.0.0.1:0")
+	voxatest.Must(t, err)
+	defer silent.Close()
+	h.Setenv("HTTPS_PROXY=http://" + silent.Addr().String())
 	v := h.Start()
 	started := v.Call("new_session", args{"path": h.Project("app")})
 	if started.Get("status").Str != "waiting" || !strings.Contains(started.Get("message").Str, "not ready; sign in") {

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"voxa/core/claude"
 	"voxa/core/event"
 	"voxa/core/gate"
 	"voxa/core/voxatest"
@@ -106,7 +107,10 @@ func TestBypassModeAsksAboutWhatClaudeAlsoFlags(t *testing.T) {
 			v.Send("tidy")
 			decline(v, "lib/.git")
 			decline(v, "src")
-			if strings.Contains(v.Model.Last().Body, `"name":"Monitor"`) { // older releases lack it
+			if claude.ParseVersion(h.Run(h.Path("bin", "claude"), "--version")).AtLeast(claude.Version{2, 1, 358}) { // 2.1.250 has no Monitor
+				if c := nextCard(v); c.Detail != `rm -r lib/.git`+"\n"+`# {"description":"Tidy","timeout_ms":5000}` {
+					t.Fatalf("the card shows %q", c.Detail)
+				}
 				decline(v, "lib/.git")
 			}
 			c := nextCard(v)
