@@ -20,7 +20,7 @@ TESTS := test-go
 include $(wildcard scripts/make/*.mk)
 
 go:
-	@command -v go >/dev/null || { echo "Go is missing; install Go 1.26 or later from https://go.dev/dl" >&2; exit 1; }
+	@command -v go >/dev/null || { echo "Go is missing; install Go 1.27 or later from https://go.dev/dl" >&2; exit 1; }
 
 programs: go
 	$(GOBUILD) -o $(BIN)/ $(PROGRAMS:%=./app/%)

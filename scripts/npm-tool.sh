@@ -4,9 +4,9 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 manifest=scripts/tools/$1.json dir=.tools/$1
 cmp -s "$manifest" "$dir/installed.json" && exit
-command -v npm >/dev/null || { echo "npm is missing; install Node.js 20 or later" >&2; exit 1; }
+command -v npm >/dev/null || { echo "npm is missing; install Node.js 26 or later" >&2; exit 1; }
 echo "Installing $manifest into $dir"
 mkdir -p "$dir"
 cp "$manifest" "$dir/package.json"
-npm install --prefix "$dir" --no-audit --no-fund --no-package-lock --loglevel=error
+npm install --prefix "$dir" --engine-strict --no-audit --no-fund --no-package-lock --loglevel=error
 cp "$manifest" "$dir/installed.json"

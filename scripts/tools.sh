@@ -2,7 +2,17 @@
 # Installs what the checks need: npm packages and the linter into .tools, the rest from the system.
 set -euo pipefail
 cd "$(dirname "$0")/.."
-lint_version=2.12.2
+lint_version=2.16.0
+
+# The linter must be built by the Go that it checks. It compiles while the rest downloads.
+install_linter() {
+  [[ $(.tools/lint/bin/golangci-lint version 2>/dev/null) == *"$lint_version built with $(go env GOVERSION) "* ]] && return
+  echo "Installing golangci-lint $lint_version into .tools/lint"
+  GOBIN=$PWD/.tools/lint/bin go install -gcflags=all=-dwarf=false -ldflags='-s -w' \
+    "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$lint_version"
+}
+install_linter &
+linter=$!
 
 if [[ $(uname) == Darwin ]]; then
   command -v tmux >/dev/null || brew install tmux
@@ -11,12 +21,4 @@ else
   scripts/system-packages.sh $(sed 's/#.*//' scripts/tools/*.apt)
 fi
 scripts/npm-tool.sh npm
-
-if [[ ! -x .tools/lint/bin/golangci-lint ]]; then
-  echo "Installing golangci-lint $lint_version into .tools/lint"
-  if command -v micromamba >/dev/null; then # prebuilt, which saves minutes
-    micromamba create -q -y -p "$PWD/.tools/lint" -c conda-forge "golangci-lint=$lint_version"
-  else
-    GOBIN=$PWD/.tools/lint/bin go install "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$lint_version"
-  fi
-fi
+wait "$linter"

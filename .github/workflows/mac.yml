@@ -30,7 +30,7 @@ jobs:
           go-version-file: go.mod
       - uses: actions/setup-node@v4
         with:
-          node-version: 20
+          node-version: 26
       - run: make test
 
   app:
@@ -49,7 +49,7 @@ jobs:
           go-version-file: go.mod
       - uses: actions/setup-node@v4
         with:
-          node-version: 20
+          node-version: 26
 
       # The self-test compiles each script against its app's dictionary, and doctor looks for Claude Code.
       - name: Install the terminals and Claude Code

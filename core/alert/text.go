@@ -6,9 +6,8 @@ import (
 	"unicode"
 
 	"github.com/charmbracelet/x/ansi"
-	"github.com/yuin/goldmark"
-	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/parser"
 
 	"voxa/core/event"
 	"voxa/core/secret"
@@ -73,37 +72,41 @@ func clean(s string) string {
 	}, s))
 }
 
-// plain is Markdown's words on one line. It masks again, since markup can hide a secret's name.
+// plain is Markdown's words on one line. It cleans again, since markup can hide a secret's name or spell a control character.
 func plain(markdown string) string {
 	source := []byte(clean(markdown))
 	var out strings.Builder
-	_ = ast.Walk(goldmark.DefaultParser().Parse(text.NewReader(source)), func(n ast.Node, entering bool) (ast.WalkStatus, error) {
-		if n.Type() == ast.TypeBlock {
+	_ = ast.Walk(parser.New().Parse(source), func(n ast.Node, entering bool) (ast.WalkStatus, error) {
+		if _, isBlock := n.(ast.BlockNode); isBlock {
 			out.WriteByte('\n')
 		}
 		if entering {
-			out.Write(words(n, source))
+			out.WriteString(words(n, source))
 		}
 		return ast.WalkContinue, nil
 	})
-	return oneLine(secret.Mask(out.String()))
+	return oneLine(clean(out.String()))
 }
 
-func words(n ast.Node, source []byte) []byte {
+func words(n ast.Node, source []byte) string {
 	switch n := n.(type) {
 	case *ast.Text:
 		if n.SoftLineBreak() || n.HardLineBreak() {
-			return []byte(string(n.Value(source)) + "\n")
+			return n.Value.Value(source) + "\n"
 		}
-		return n.Value(source)
+		return n.Value.Value(source)
+	case *ast.CodeSpan:
+		return n.Value.Value(source)
 	case *ast.AutoLink:
-		return n.Label(source)
+		return n.Label.Value(source)
 	case *ast.RawHTML:
-		return n.Segments.Value(source)
-	case *ast.FencedCodeBlock, *ast.CodeBlock, *ast.HTMLBlock:
-		return n.Lines().Value(source)
+		return n.Value.Value(source)
+	case *ast.CodeBlock:
+		return n.Value.Str(source)
+	case *ast.HTMLBlock:
+		return n.Value.Str(source)
 	}
-	return nil
+	return ""
 }
 
 func oneLine(s string) string { return strings.Join(strings.Fields(s), " ") }

@@ -4,19 +4,18 @@ import (
 	"bytes"
 	"encoding/json"
 	"html"
+	"io"
 	"net/url"
-	"slices"
 	"strconv"
 	"strings"
 	"sync"
 
-	"github.com/yuin/goldmark"
-	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/extension"
-	"github.com/yuin/goldmark/parser"
-	"github.com/yuin/goldmark/renderer"
-	markup "github.com/yuin/goldmark/renderer/html"
-	"github.com/yuin/goldmark/util"
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/extension"
+	"github.com/yuin/goldmark/v2/parser"
+	"github.com/yuin/goldmark/v2/renderer"
+	markup "github.com/yuin/goldmark/v2/renderer/html"
+	"github.com/yuin/goldmark/v2/util"
 
 	"voxa/core/event"
 )
@@ -31,29 +30,40 @@ const (
 	maxSpans = 5000
 )
 
-var markdown = sync.OnceValue(func() goldmark.Markdown {
-	// With no parser for raw HTML, tags are ordinary text: shown and escaped, not dropped.
-	// There are no link definitions either, which would swallow a line such as "[note]: fixed".
-	without := func(parsers []util.PrioritizedValue, unwanted any) []util.PrioritizedValue {
-		return slices.DeleteFunc(parsers, func(p util.PrioritizedValue) bool { return p.Value == unwanted })
-	}
-	return goldmark.New(
-		goldmark.WithParser(parser.NewParser(
-			parser.WithBlockParsers(without(parser.DefaultBlockParsers(), parser.NewHTMLBlockParser())...),
-			parser.WithInlineParsers(without(parser.DefaultInlineParsers(), parser.NewRawHTMLParser())...),
-		)),
-		goldmark.WithExtensions(
-			extension.NewTable(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute)),
-			extension.Strikethrough, extension.TaskList, extension.Linkify,
-		),
-		goldmark.WithRendererOptions(markup.WithHardWraps(), renderer.WithNodeRenderers(util.Prioritized(inertRenderer{}, 0))),
+// With no parser for raw HTML, tags are ordinary text: shown and escaped, not dropped.
+// There are no link definitions either, which would swallow a line such as "[note]: fixed".
+var markdownParser = sync.OnceValue(func() parser.Parser {
+	return parser.New(
+		parser.WithDefaultParsers(false),
+		parser.WithBlockParsers(inOrder(
+			parser.NewSetextHeadingParser(), parser.NewThematicBreakParser(), parser.NewListParser(), parser.NewListItemParser(),
+			parser.NewCodeBlockParser(), parser.NewATXHeadingParser(), parser.NewFencedCodeBlockParser(),
+			parser.NewBlockquoteParser(), parser.NewParagraphParser(),
+		)...),
+		parser.WithInlineParsers(inOrder(parser.NewCodeSpanParser(), parser.NewLinkParser(), parser.NewAutoLinkParser(), parser.NewEmphasisParser())...),
+		parser.WithExtensions(extension.NewTableParser(), extension.NewStrikethroughParser(), extension.NewTaskListItemParser(), extension.NewLinkifyParser()),
 	)
+})
+
+// inOrder ranks parsers in hundreds, the scale on which extensions place theirs.
+func inOrder[Parser any](parsers ...Parser) (ranked []util.PrioritizedValue[Parser]) {
+	for i, p := range parsers {
+		ranked = append(ranked, util.Prioritized(p, 100*(i+1)))
+	}
+	return ranked
+}
+
+var markdownRenderer = sync.OnceValue(func() markup.Renderer {
+	return markup.New(markup.WithHardWraps(), markup.WithExtensions(
+		extension.NewTableHTMLRenderer(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute)),
+		extension.NewStrikethroughHTMLRenderer(), extension.NewTaskListItemHTMLRenderer(), inertRenderer{},
+	))
 })
 
 // render turns Claude's Markdown into HTML that is safe to put in the page and that fetches nothing.
 func render(text string) string {
 	var out bytes.Buffer
-	if tooIntricate(text) || markdown().Convert([]byte(text), &out) != nil {
+	if source := []byte(text); tooIntricate(text) || markdownRenderer().Render(&out, source, markdownParser().Parse(source)) != nil {
 		return `<p class="verbatim">` + html.EscapeString(text) + "</p>"
 	}
 	return out.String()
@@ -78,44 +88,42 @@ func occurrences(text string, marks ...string) (n int) {
 // inertRenderer makes links of web addresses only. Other links, and all images, stay text.
 type inertRenderer struct{}
 
-func (inertRenderer) RegisterFuncs(r renderer.NodeRendererFuncRegisterer) {
-	// The usual renderer copies a fence's language into a class, where it could borrow the look of a card.
-	r.Register(ast.KindFencedCodeBlock, func(w util.BufWriter, source []byte, n ast.Node, entering bool) (ast.WalkStatus, error) {
-		if entering {
-			_, _ = w.WriteString("<pre><code>" + html.EscapeString(string(n.Lines().Value(source))) + "</code></pre>")
+func (inertRenderer) RendererOptions(*markup.Config) []markup.Option {
+	return []markup.Option{
+		// The usual renderer copies a fence's language into a class, where it could borrow the look of a card.
+		around(ast.KindCodeBlock, func(code *ast.CodeBlock, source []byte) (before, after string) {
+			return "<pre><code>" + html.EscapeString(code.Value.Str(source)), "</code></pre>"
+		}),
+		around(ast.KindLink, func(link *ast.Link, source []byte) (before, after string) {
+			address := link.Destination.Value(source)
+			if isWeb(address) {
+				return anchor(address), "</a>"
+			}
+			return "", " (" + html.EscapeString(address) + ")"
+		}),
+		around(ast.KindImage, func(image *ast.Image, source []byte) (before, after string) {
+			return "![", "](" + html.EscapeString(image.Destination.Value(source)) + ")"
+		}),
+		around(ast.KindAutoLink, func(link *ast.AutoLink, source []byte) (before, after string) {
+			label := html.EscapeString(link.Label.Value(source))
+			if address := link.Destination.Value(source); isWeb(address) {
+				return anchor(address) + label, "</a>"
+			}
+			return label, ""
+		}),
+	}
+}
+
+// around renders a kind of node as HTML before and after its children.
+func around[Node ast.Node](kind ast.NodeKind, parts func(Node, []byte) (before, after string)) markup.Option {
+	return markup.WithNodeRenderer(kind, markup.NodeRendererFunc(func(w io.Writer, source []byte, n ast.Node, entering bool, _ renderer.Context) (ast.WalkStatus, error) {
+		part, after := parts(n.(Node), source)
+		if !entering {
+			part = after
 		}
-		return ast.WalkContinue, nil
-	})
-	r.Register(ast.KindLink, func(w util.BufWriter, _ []byte, n ast.Node, entering bool) (ast.WalkStatus, error) {
-		switch address := string(n.(*ast.Link).Destination); {
-		case isWeb(address) && entering:
-			_, _ = w.WriteString(anchor(address))
-		case isWeb(address):
-			_, _ = w.WriteString("</a>")
-		case !entering:
-			_, _ = w.WriteString(" (" + html.EscapeString(address) + ")")
-		}
-		return ast.WalkContinue, nil
-	})
-	r.Register(ast.KindImage, func(w util.BufWriter, _ []byte, n ast.Node, entering bool) (ast.WalkStatus, error) {
-		if entering {
-			_, _ = w.WriteString("![")
-		} else {
-			_, _ = w.WriteString("](" + html.EscapeString(string(n.(*ast.Image).Destination)) + ")")
-		}
-		return ast.WalkContinue, nil
-	})
-	r.Register(ast.KindAutoLink, func(w util.BufWriter, source []byte, n ast.Node, entering bool) (ast.WalkStatus, error) {
-		link := n.(*ast.AutoLink)
-		text := html.EscapeString(string(link.Label(source)))
-		if address := string(link.URL(source)); isWeb(address) {
-			text = anchor(address) + text + "</a>"
-		}
-		if entering {
-			_, _ = w.WriteString(text)
-		}
-		return ast.WalkContinue, nil
-	})
+		_, err := io.WriteString(w, part)
+		return ast.WalkContinue, err
+	}))
 }
 
 func isWeb(address string) bool {

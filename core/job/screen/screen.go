@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/charmbracelet/x/vt"
+	"charm.land/cvt"
 
 	"voxa/core/job/escape"
 )
@@ -35,7 +35,7 @@ var inputModes = []int{modeCursorKeys, 1000, 1002, 1003, 1004, 1006, 2004}
 type Screen struct {
 	cols, rows int
 	exact      bool
-	emulator   *vt.Emulator
+	emulator   *cvt.Emulator
 	// backlog is not drawn yet, and needed marks that none of it may be skipped.
 	backlog    []byte
 	needed     bool
@@ -135,7 +135,7 @@ func (s *Screen) Draw() {
 }
 
 func (s *Screen) reset() {
-	s.emulator = vt.NewEmulator(s.cols, s.rows)
+	s.emulator = cvt.NewEmulator(s.cols, s.rows)
 	s.emulator.SetScrollbackSize(1)
 	// Its answers would come late, and block with nobody reading them.
 	_ = s.emulator.InputPipe().(io.Closer).Close()

@@ -11,13 +11,10 @@ import (
 	"unicode/utf8"
 
 	"github.com/charmbracelet/x/ansi"
-	"github.com/yuin/goldmark"
-	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/extension"
-	table "github.com/yuin/goldmark/extension/ast"
-	"github.com/yuin/goldmark/parser"
-	"github.com/yuin/goldmark/text"
-	"github.com/yuin/goldmark/util"
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/extension"
+	table "github.com/yuin/goldmark/v2/extension/ast"
+	"github.com/yuin/goldmark/v2/parser"
 
 	"voxa/core/phrase"
 )
@@ -34,7 +31,7 @@ const (
 )
 
 var markdown = sync.OnceValue(func() parser.Parser {
-	return goldmark.New(goldmark.WithExtensions(extension.Table, extension.TaskList)).Parser()
+	return parser.New(parser.WithExtensions(extension.NewTableParser(), extension.NewTaskListItemParser()))
 })
 
 // Fit turns Markdown into plain sentences of about this many letters, with no code, links or long paths.
@@ -55,7 +52,7 @@ func readMarkdown(source string, letters int) (words string, whole bool) {
 	whole = len(source) <= maxSource
 	data := []byte(ansi.Strip(strings.ToValidUTF8(source[:min(len(source), maxSource)], "")))
 	var blocks []string
-	_ = ast.Walk(markdown().Parse(text.NewReader(data)), func(node ast.Node, entering bool) (ast.WalkStatus, error) {
+	_ = ast.Walk(markdown().Parse(data), func(node ast.Node, entering bool) (ast.WalkStatus, error) {
 		if !entering {
 			return ast.WalkContinue, nil
 		}
@@ -78,13 +75,17 @@ func readMarkdown(source string, letters int) (words string, whole bool) {
 // block returns the words of a node, and whether those stand for its children too.
 func block(node ast.Node, data []byte) (words string, whole bool) {
 	switch node := node.(type) {
-	case *ast.FencedCodeBlock, *ast.CodeBlock:
+	case *ast.CodeBlock:
 		return codeOnScreen, true
 	case *ast.HTMLBlock:
-		return patterns().tag.ReplaceAllString(string(node.Lines().Value(data)), " "), true
+		return patterns().tag.ReplaceAllString(node.Value.Str(data), " "), true
 	case *table.Table:
-		return fmt.Sprintf("A table with %s is on the screen.", phrase.Count(node.ChildCount()-1, "row")), true
-	case *ast.Paragraph, *ast.TextBlock, *ast.Heading:
+		rows := 0
+		if body, is := node.LastChild().(*table.TableBody); is {
+			rows = body.ChildCount()
+		}
+		return fmt.Sprintf("A table with %s is on the screen.", phrase.Count(rows, "row")), true
+	case *ast.Paragraph, *ast.Heading:
 		if list, is := node.Parent().Parent().(*ast.List); is && list.IsOrdered() && node.PreviousSibling() == nil {
 			number := list.Start
 			for item := node.Parent().PreviousSibling(); item != nil; item = item.PreviousSibling() {
@@ -102,14 +103,14 @@ func inline(parent ast.Node, data []byte) string {
 	for node := parent.FirstChild(); node != nil; node = node.NextSibling() {
 		switch node := node.(type) {
 		case *ast.Text:
-			words.Write(util.ResolveEntityNames(util.UnescapePunctuations(node.Value(data))))
+			words.WriteString(node.Value.Value(data))
 			if node.SoftLineBreak() || node.HardLineBreak() {
 				words.WriteByte(' ')
 			}
 		case *ast.AutoLink:
-			words.Write(node.Label(data))
+			words.WriteString(node.Label.Value(data))
 		case *ast.CodeSpan:
-			code := strings.TrimSuffix(plain(inline(node, data)), "()")
+			code := strings.TrimSuffix(plain(node.Value.Value(data)), "()")
 			if utf8.RuneCountInString(code) > longestCode || strings.ContainsAny(code, "{};|") {
 				code = "some code"
 			}
