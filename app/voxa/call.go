@@ -134,7 +134,7 @@ func answerCommand() *cobra.Command {
 		Args: between(1, 20),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			var outcome card.Outcome
-			err := ask(cmd, "answer", api.AnswerArgs{Card: args[0], Answer: card.Answer{Options: args[1:], Text: text}}, &outcome)
+			err := ask(cmd, "answer", api.AnswerArgs{Card: args[0], Options: args[1:], Text: text}, &outcome)
 			return printJSON(cmd, outcome, err)
 		},
 	}

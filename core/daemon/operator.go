@@ -25,7 +25,7 @@ func (d *Daemon) wireOperator(ctx context.Context) error {
 		},
 	})
 	control.Handle(d.Control, "say", control.PersonOnly, func(ctx context.Context, a api.SayArgs) (api.SayReply, error) {
-		reply, err := d.Operator.Say(ctx, tool.Caller{Person: card.Person{Via: card.ViaCLI}, ID: a.ID}, a.Text)
+		reply, err := d.Operator.Say(ctx, tool.Caller{Via: card.ViaCLI, ID: a.ID}, a.Text)
 		said := api.SayReply{Tool: reply.Tool, Reply: reply.Reply, Card: reply.Card, Result: reply.Result}
 		if err != nil {
 			said.Error = err.Error()

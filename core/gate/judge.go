@@ -75,9 +75,8 @@ func newJudge(c Context, least severity) *judge {
 	if c.Policy != "" && !path.IsAbs(c.Policy) {
 		c.Policy = path.Join(c.Project, c.Policy)
 	}
-	return &judge{ctx: c, least: least, files: map[string]string{}, indexes: map[string][]byte{}, scope: scope{
-		dir: c.Dir, vars: map[string]variable{}, funcs: map[string]*syntax.Stmt{},
-	}}
+	return &judge{ctx: c, least: least, files: map[string]string{}, indexes: map[string][]byte{},
+		dir: c.Dir, vars: map[string]variable{}, funcs: map[string]*syntax.Stmt{}}
 }
 
 func (j *judge) hold(reason string) { j.report(ordinary, reason) }

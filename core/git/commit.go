@@ -54,7 +54,7 @@ func (r *Repo) PlanCommit(ctx context.Context, message string) (Proposal, error)
 
 	command := r.gitCommand("add", "-A") + " && " + r.gitCommand("commit", "--cleanup=verbatim", "-m", message)
 	return Proposal{
-		Plan: Plan{Action: actionCommit, Root: r.Root, Message: message, Command: command, Fingerprint: fingerprint},
+		Action: actionCommit, Root: r.Root, Message: message, Command: command, Fingerprint: fingerprint,
 		Card: newCard(fmt.Sprintf("Commit %s to %s in %s?", phrase.Count(s.Changed, "file"), s.Branch, s.Project), "Commit", found.dangers(),
 			"Message: "+strings.ReplaceAll(message, "\n", "\n  "), listSome("Files:", fileLines(s.all, found), s.Changed), "Runs: "+command),
 		outcome: func(ctx context.Context, output string) (string, error) { return r.committed(ctx, s, output) },

@@ -53,7 +53,7 @@ func (r *Repo) PlanPush(ctx context.Context) (Proposal, error) {
 
 	command := r.pushCommand(ctx, s.Commit, to)
 	return Proposal{
-		Plan: Plan{Action: actionPush, Root: r.Root, Command: command, Fingerprint: fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, s.Branch, s.Ahead, to)))},
+		Action: actionPush, Root: r.Root, Command: command, Fingerprint: fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, s.Branch, s.Ahead, to))),
 		Card: newCard(fmt.Sprintf("Push %s from %s in %s to %s?", phrase.Count(s.Ahead, "commit"), s.Branch, s.Project, s.Upstream), "Push", dangers,
 			"To: "+visible(to.address), listSome("Commits:", commits, s.Ahead), "Runs: "+command),
 		outcome: func(ctx context.Context, output string) (string, error) { return r.pushed(ctx, s, to, output) },

@@ -115,7 +115,7 @@ func TestLoopbackOpensNothingElseAndABusyPortIsExplained(t *testing.T) {
 
 func TestBestAddress(t *testing.T) {
 	on := func(name string, addresses ...string) network {
-		n := network{Interface: net.Interface{Name: name}}
+		n := network{Name: name}
 		for _, address := range addresses {
 			n.addresses = append(n.addresses, netip.MustParseAddr(address))
 		}

@@ -74,7 +74,7 @@ func addressReply(packet []byte, name string, addresses []netip.Addr, legacy boo
 	if asked < 0 {
 		return nil
 	}
-	reply := dns.Msg{MsgHdr: dns.MsgHdr{Response: true, Authoritative: true}}
+	reply := dns.Msg{Response: true, Authoritative: true}
 	header := dns.RR_Header{Name: name + ".", Class: dns.ClassINET | topBit, Ttl: addressTTL}
 	if legacy {
 		reply.Id, reply.Question = query.Id, query.Question

@@ -32,12 +32,10 @@ func draw(t *testing.T, menus ...menu.Menu) string {
 
 func TestMenu(t *testing.T) {
 	got, _, _ := strings.Cut(draw(t, menu.Build(menu.Inputs{
-		State: event.State{
-			Cards: []event.Card{command("a", "npm test"), command("b", "echo one\necho \u202etwo")},
-			Sessions: []event.Session{
-				{Name: "api", Status: event.Waiting, Active: true, Step: "Running npm test", Queued: 2, Watch: []string{"tmux"}},
-				{Name: "web", Status: event.Idle, Dir: "/code/web"},
-			},
+		Cards: []event.Card{command("a", "npm test"), command("b", "echo one\necho \u202etwo")},
+		Sessions: []event.Session{
+			{Name: "api", Status: event.Waiting, Active: true, Step: "Running npm test", Queued: 2, Watch: []string{"tmux"}},
+			{Name: "web", Status: event.Idle, Dir: "/code/web"},
 		},
 		Terminals:          []menu.Terminal{{Name: "docs", App: "iTerm2", Status: event.Idle}, {Name: "api", Session: "s"}},
 		TailscaleInstalled: true,
@@ -110,7 +108,7 @@ func TestClickOnARowThatChangedApprovesNothing(t *testing.T) {
 		var done menu.Action
 		tray := &mactest.Tray{T: t}
 		view := menu.View{Tray: tray, Do: func(action menu.Action) { done = action }}
-		show := func(cards ...event.Card) { view.Show(menu.Build(menu.Inputs{State: event.State{Cards: cards}})) }
+		show := func(cards ...event.Card) { view.Show(menu.Build(menu.Inputs{Cards: cards})) }
 		click := func(want menu.Action) {
 			t.Helper()
 			if tray.Click("> Yes"); done != want {

@@ -32,7 +32,7 @@ func (r *rig) synthesise() string {
 }
 
 func (r *rig) typed(id, text string) (operator.Reply, error) {
-	return r.op.Say(r.t.Context(), tool.Caller{Person: card.Person{Via: card.ViaPhone}, ID: id}, text)
+	return r.op.Say(r.t.Context(), tool.Caller{Via: card.ViaPhone, ID: id}, text)
 }
 
 func TestAKeylessConversation(t *testing.T) {

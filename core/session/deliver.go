@@ -71,7 +71,7 @@ func (m *Manager) Send(ctx context.Context, d Dispatch) (event.Request, error) {
 
 // prepare checks a dispatch. The session is nil when its id has been seen before.
 func (m *Manager) prepare(d Dispatch) (*session, request, error) {
-	r := request{Request: event.Request{ID: cmp.Or(d.ID, event.NewID("r")), Text: d.Text, State: event.Queued, At: time.Now()}, Passes: d.Passes}
+	r := request{ID: cmp.Or(d.ID, event.NewID("r")), Text: d.Text, State: event.Queued, At: time.Now(), Passes: d.Passes}
 	if len(r.ID) > 200 {
 		return nil, r, errors.New("the request's id is over 200 characters; use a shorter one")
 	}

@@ -197,8 +197,8 @@ func (s *session) spawnHeadless(argv, env []string) (int, error) {
 			inSession(func() {
 				request.Message = id
 				s.asked(&prompt{
-					Message: hook.Message{Payload: request, Claude: s.PID, Began: time.Now()},
-					reply:   func(d hook.Decision) error { return headless.Decide(id, d) },
+					Payload: request, Claude: s.PID, Began: time.Now(),
+					reply: func(d hook.Decision) error { return headless.Decide(id, d) },
 				})
 			})
 		},

@@ -73,7 +73,7 @@ func newSession(m *Manager, r record) *session {
 	return &session{
 		m: m, record: r, restored: true, done: make(chan struct{}), inbox: make(chan func(), 256), unwatch: func() {},
 		listing: listing{dir: r.Dir, number: r.Number, process: proc.Process{PID: r.PID, Started: r.Started}},
-		turn:    turn{rest: event.Idle},
+		rest:    event.Idle,
 	}
 }
 

@@ -37,7 +37,7 @@ func Approval(cards *card.Desk, events *event.Bus) Tool {
 			return approvalResult{}, fmt.Errorf("that matches no option, so nothing was chosen; say one of: %s", some(labels, "; "))
 		}
 		outcome, err := cards.Answer(ctx, c.ID, answer, by.Person)
-		return approvalResult{Reply: Reply{Message: outcome.Message}, Answer: outcome.Answer}, err
+		return approvalResult{Message: outcome.Message, Answer: outcome.Answer}, err
 	})
 }
 

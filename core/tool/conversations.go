@@ -37,7 +37,7 @@ func titles(list []transcript.Conversation) (lines []string) {
 
 func (t sessionTools) listConversations(_ context.Context, _ Caller, args optionalPathArgs) (conversationsResult, error) {
 	list, err := t.conversations(args.Path, listedConversations)
-	result := conversationsResult{Reply: Reply{Message: "There are no past conversations."}, Conversations: list}
+	result := conversationsResult{Message: "There are no past conversations.", Conversations: list}
 	if len(list) > 0 {
 		result.Message = fmt.Sprintf("The latest conversations: %s.", some(titles(list), "; "))
 	}

@@ -41,7 +41,7 @@ type jobReply struct {
 }
 
 func aboutJob(info job.Info, message string) jobReply {
-	return jobReply{Reply: Reply{Message: message}, Job: info.ID, Status: info.Status, ExitCode: info.ExitCode}
+	return jobReply{Message: message, Job: info.ID, Status: info.Status, ExitCode: info.ExitCode}
 }
 
 // Jobs are the tools for the persistent terminals that Claude has started.

@@ -61,7 +61,7 @@ func Requests(m *session.Manager) []Tool {
 // guarded puts a destructive request on a card, and dispatches any other.
 func (t requestTools) guarded(queue bool) func(context.Context, Caller, requestArgs) (receipt, error) {
 	return func(ctx context.Context, by Caller, args requestArgs) (receipt, error) {
-		d := dangerous{Dispatch: session.Dispatch{Target: args.Target, Text: args.Text, ID: by.ID}, Queue: queue}
+		d := dangerous{Target: args.Target, Text: args.Text, ID: by.ID, Queue: queue}
 		if _, repeated := t.Receipt(by.ID); repeated {
 			return t.dispatch(ctx, d)
 		}

@@ -43,7 +43,7 @@ type about struct {
 }
 
 func describe(s event.Session, format string, args ...any) about {
-	return about{Reply: Reply{Message: fmt.Sprintf(format, args...)}, Session: s.ID, Name: s.Name, Dir: s.Dir, Status: s.Status}
+	return about{Message: fmt.Sprintf(format, args...), Session: s.ID, Name: s.Name, Dir: s.Dir, Status: s.Status}
 }
 
 // some lists the first few of many things, for listening to.
@@ -231,7 +231,7 @@ func (t sessionTools) listDirs(_ context.Context, _ Caller, args optionalPathArg
 	if len(listing.Dirs) == 0 {
 		message = t.Config.Abbreviate(dir) + " has no folders."
 	}
-	return dirsResult{Reply: Reply{Message: message}, Listing: listing, Recent: finder.Recent}, err
+	return dirsResult{Message: message, Listing: listing, Recent: finder.Recent}, err
 }
 
 type sessionsResult struct {
@@ -240,7 +240,7 @@ type sessionsResult struct {
 }
 
 func (t sessionTools) list(context.Context, Caller, none) (sessionsResult, error) {
-	result := sessionsResult{Reply: Reply{Message: "No session is running."}, Sessions: t.List()}
+	result := sessionsResult{Message: "No session is running.", Sessions: t.List()}
 	var lines []string
 	for _, s := range result.Sessions {
 		if s.Active && len(result.Sessions) > 1 {

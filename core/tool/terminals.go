@@ -45,7 +45,7 @@ type terminalsResult struct {
 
 func (t terminalTools) list(ctx context.Context, _ Caller, _ none) (terminalsResult, error) {
 	open, problem := t.Terminals(ctx)
-	result := terminalsResult{Reply: Reply{Message: "No Claude is open in a terminal."}, Terminals: append([]session.OpenTerminal{}, open...)}
+	result := terminalsResult{Message: "No Claude is open in a terminal.", Terminals: append([]session.OpenTerminal{}, open...)}
 	var lines []string
 	for _, o := range open {
 		lines = append(lines, fmt.Sprintf("%s in %s, %s", o.Name, o.App, o.Status))
@@ -115,7 +115,7 @@ type screenResult struct {
 
 func (t terminalTools) view(ctx context.Context, _ Caller, args targetArgs) (screenResult, error) {
 	screen, err := t.Screen(ctx, args.Target)
-	return screenResult{Reply: Reply{Message: "Here is the terminal."}, Screen: screen}, err
+	return screenResult{Message: "Here is the terminal.", Screen: screen}, err
 }
 
 func (t terminalTools) escape(_ context.Context, _ Caller, args targetArgs) (about, error) {

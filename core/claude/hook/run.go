@@ -40,7 +40,7 @@ func Run(args []string, env config.Env, in io.Reader, out io.Writer) error {
 	if len(args) == 0 {
 		return errors.New("Claude Code runs this program, not people; `voxa hooks install` sets it up")
 	}
-	r := run{out: out, driven: DrivenIn(args[0]), Message: Message{Managed: len(args) > 1 && args[1] == ManagedFlag, Began: time.Now()}}
+	r := run{out: out, driven: DrivenIn(args[0]), Managed: len(args) > 1 && args[1] == ManagedFlag, Began: time.Now()}
 	pid, _ := strconv.Atoi(env.Get("CLAUDE_PID"))
 	r.Claude = cmp.Or(pid, os.Getppid())
 	input, err := io.ReadAll(in) // even when unused, or Claude's write would fail

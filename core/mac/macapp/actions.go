@@ -76,7 +76,7 @@ func (a *App) callTool(ctx context.Context, name string, args map[string]any, re
 	if args != nil {
 		raw, _ = json.Marshal(args) // strings and numbers
 	}
-	raw, err := a.Daemon.Tools.Call(ctx, tool.Caller{Person: card.Person{Via: card.ViaMenu}}, name, raw)
+	raw, err := a.Daemon.Tools.Call(ctx, tool.Caller{Via: card.ViaMenu}, name, raw)
 	if err != nil {
 		return err
 	}
