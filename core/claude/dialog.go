@@ -16,6 +16,8 @@ type Dialog struct {
 	Options     []string
 	// Selected is the option under the cursor, or -1 while a draft has the keys.
 	Selected int
+	// AwaitsArrow is set while there is no cursor either, and ↑ or ↓ would put it on the first or second option.
+	AwaitsArrow bool
 	// Command is the command in a permission dialog.
 	Command string
 }
@@ -54,6 +56,14 @@ func parseDialog(lines []string) *Dialog {
 // readOptions reads the options that end a paragraph, and returns where they begin.
 func (d *Dialog) readOptions(paragraph []string) (first int) {
 	bare := func(line string) string { return strings.TrimSpace(strings.Replace(line, "❯", " ", 1)) }
+	if len(paragraph) == 2 {
+		above, up := strings.CutPrefix(bare(paragraph[0]), "↑ ")
+		below, down := strings.CutPrefix(bare(paragraph[1]), "↓ ")
+		if up && down {
+			d.Options, d.AwaitsArrow = []string{above, below}, true
+			return 0
+		}
+	}
 	indent := func(line string) int {
 		line = strings.Replace(line, "❯", " ", 1)
 		return len(line) - len(strings.TrimLeft(line, " "))

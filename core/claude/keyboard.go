@@ -179,14 +179,14 @@ func (k Keyboard) Choose(ctx context.Context, dialog *Dialog, option int) error 
 		}
 		at, key := screen.Dialog.Selected, terminal.Enter
 		switch {
-		case at < 0:
+		case at < 0 && !screen.Dialog.AwaitsArrow:
 			key = terminal.CtrlS
 		case option == Cancel:
 			key = terminal.Escape
+		case at > option, at < 0 && option == 0:
+			key = terminal.Up
 		case at < option:
 			key = terminal.Down
-		case at > option:
-			key = terminal.Up
 		}
 		if err := k.Terminal.Press(ctx, key); err != nil {
 			return err

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"voxa/core/event"
 	"voxa/core/voxatest"
@@ -53,6 +54,8 @@ func TestCardsComeBackAfterARestart(t *testing.T) {
 	// Answered at the keyboard while Voxa is down, and followed by another prompt.
 	pane := s.pane()
 	s.restart(func() {
+		pane.Shows("Do you want to proceed?")
+		time.Sleep(time.Second) // a new dialog ignores keys
 		pane.Type("\r")
 		pane.Shows("touch second")
 	})

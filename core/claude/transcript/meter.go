@@ -207,7 +207,8 @@ func (m *Meter) rates(c *charge) [classCount]float64 {
 
 func (m *Meter) settle(line []byte) {
 	stated, ok := readStatement(line)
-	if !ok {
+	// A new file opens with a statement, which can count replies that are written after it.
+	if opening := !m.hasStated && m.resumed == ""; !ok || opening {
 		return
 	}
 	for class := range classCount {

@@ -55,6 +55,9 @@ func scriptedReply(id string) string {
 	return replyLine(id, "claude-opus-5-6", `"input_tokens":100,"output_tokens":20,"cache_read_input_tokens":1000,"cache_creation_input_tokens":50`)
 }
 
+const statementOfOneReply = `{"type":"cost-state","totalCostUSD":0.00125,"modelUsage":` +
+	`{"m[1m]":{"inputTokens":100,"outputTokens":20,"cacheReadInputTokens":1000,"cacheCreationInputTokens":50}}}` + "\n"
+
 func TestMeterFollowsARecordedConversation(t *testing.T) {
 	dir := t.TempDir()
 	path, recorded := dir+"/recorded.jsonl", recordedText(t)
@@ -92,9 +95,14 @@ func TestMeterStartsAgainOnARewrittenFile(t *testing.T) {
 
 func TestMeterAddsWhatAKilledRunLeftOutOfClaudesFigure(t *testing.T) {
 	path := t.TempDir() + "/t.jsonl"
-	appendText(t, path, scriptedReply("killed")+scriptedReply("resumed")+`{"type":"cost-state","totalCostUSD":0.00125,"modelUsage":`+
-		`{"m[1m]":{"inputTokens":100,"outputTokens":20,"cacheReadInputTokens":1000,"cacheCreationInputTokens":50}}}`+"\n")
+	appendText(t, path, scriptedReply("killed")+scriptedReply("resumed")+statementOfOneReply)
 	wantCost(t, "both runs", NewMeter(path, nil), replies(2, true))
+}
+
+func TestMeterCountsAReplyOnceWhenClaudesFigureIsWrittenAheadOfIt(t *testing.T) {
+	path := t.TempDir() + "/t.jsonl"
+	appendText(t, path, statementOfOneReply+scriptedReply("first")+scriptedReply("second"))
+	wantCost(t, "both replies", NewMeter(path, nil), replies(2, true))
 }
 
 func TestMeterPrices(t *testing.T) {
