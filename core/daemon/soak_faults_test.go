@@ -135,7 +135,7 @@ func (t *troublemaker) speak() {
 		t.answered++
 		t.mu.Lock()
 		for _, result := range resultText.FindAllString(telling, -1) {
-			t.said[result]++
+			t.said[result] = append(t.said[result], fmt.Sprintf("at %s, after %d faults, in telling %d", time.Now().Format("05.000"), t.faults, t.answered))
 		}
 		if numbers := foldedResults.FindStringSubmatch(telling); numbers != nil {
 			all, _ := strconv.Atoi(numbers[1])

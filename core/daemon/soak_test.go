@@ -62,8 +62,8 @@ type soak struct {
 	state    event.State
 	receipts map[string]event.Request
 	results  map[string]event.Result
-	// said counts how often the operator was given each result and spoke it.
-	said map[string]int
+	// said notes each time that the operator was given a result and spoke it.
+	said map[string][]string
 	// handed holds the results that Gemini had just been given when its connection broke.
 	handed map[string]bool
 	counts map[string]int
@@ -73,7 +73,7 @@ func TestSoak(t *testing.T) {
 	h := voxatest.NewHome(t)
 	s := &soak{
 		Home: h, t: t, gemini: geminitest.New(t), socket: h.Config().Socket(), spoken: make(chan spokenRequest),
-		receipts: map[string]event.Request{}, results: map[string]event.Result{}, said: map[string]int{},
+		receipts: map[string]event.Request{}, results: map[string]event.Result{}, said: map[string][]string{},
 		handed: map[string]bool{}, counts: map[string]int{},
 	}
 	h.Setenv(s.gemini.Env()...)
@@ -194,10 +194,10 @@ func (s *soak) audit() {
 			s.t.Errorf("job %d arrived %d times, and its receipt is %+v", j.number, arrivals, receipt)
 		case runs > 1, runs > 0 && !j.approved, runs == 0 && j.approved && done:
 			s.t.Errorf("the tool of job %d ran %d times; approved: %v", j.number, runs, j.approved)
-		case told > 1, done && told != 1, s.said[j.result()] > told:
-			s.t.Errorf("the result of job %d was published %d times and spoken %d times", j.number, told, s.said[j.result()])
+		case told > 1, done && told != 1, len(s.said[j.result()]) > told:
+			s.t.Errorf("the result of job %d was published %d times and spoken %q", j.number, told, s.said[j.result()])
 		}
-		if told > s.said[j.result()] && !s.handed[j.result()] {
+		if told > len(s.said[j.result()]) && !s.handed[j.result()] {
 			unspoken++
 		}
 		if !done && !j.killed {
