@@ -71,7 +71,7 @@ func BenchmarkSpeedPTYFlood(b *testing.B) {
 	h := voxatest.NewHome(b)
 	c := connect(h)
 	var ours, floor []time.Duration
-	for range 7 {
+	for range 15 { // the floor alone varies by half
 		floor = append(floor, timed(func() {
 			cmd := exec.Command("seq", "2000000")
 			terminal, err := pty.Start(cmd)

@@ -47,7 +47,7 @@ func (p *Process) CatchUp() {
 func (p *Process) deliver(fd int) (int, error) {
 	p.reading.Lock()
 	defer p.reading.Unlock()
-	n, err := uninterrupted(unix.Read, fd, p.buffer[:])
+	n, err := uninterrupted(readNow, fd, p.buffer[:])
 	if n > 0 {
 		if answer := p.output(p.buffer[:n]); len(answer) > 0 {
 			_, _ = uninterrupted(unix.Write, fd, answer)

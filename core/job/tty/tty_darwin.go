@@ -7,3 +7,5 @@ const (
 	// longestLine is what the kernel keeps of a line that it edits, without its newline.
 	longestLine = 1022
 )
+
+var readNow = unix.Read
