@@ -10,6 +10,7 @@ import (
 	"os/signal"
 	"runtime/debug"
 	"syscall"
+	"time"
 
 	"voxa/app/console"
 	"voxa/core/claude/hook"
@@ -78,16 +79,19 @@ func announceSessions(ctx context.Context, events *event.Bus) {
 
 // paceCollector keeps the small heap tight at rest, and collects seldom on a call, where a collection delays audio.
 func paceCollector(ctx context.Context, events *event.Bus) {
-	const atRest, onCall = 50, 200
+	const atRest, onCall, lull = 50, 200, 3 * time.Second
 	debug.SetGCPercent(atRest)
+	live, trim := false, time.AfterFunc(lull, debug.FreeOSMemory)
 	_ = events.Follow(ctx, func(e event.Event) error {
-		switch {
-		case e.Type != event.TypeCall:
-		case e.Live:
-			debug.SetGCPercent(onCall)
-		default:
-			debug.SetGCPercent(atRest)
-			debug.FreeOSMemory()
+		if e.Type == event.TypeCall {
+			percent := atRest
+			if live = e.Live; live {
+				percent = onCall
+			}
+			debug.SetGCPercent(percent)
+		}
+		if trim.Stop(); !live {
+			trim.Reset(lull)
 		}
 		return nil
 	})

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"runtime"
 	"strconv"
 	"strings"
 	"testing"
@@ -152,6 +153,10 @@ func BenchmarkSpeedListTerminals(b *testing.B) {
 
 func BenchmarkSpeedDaemon(b *testing.B) {
 	h := voxatest.NewHome(b)
+	if runtime.GOOS == "linux" {
+		// Start from the disk, as at login. Linux maps a file that was just written in large pieces, used or not.
+		h.Run("dd", "if=/dev/null", "of="+voxatest.Program(b, "voxa-daemon"), "oflag=nocache", "conv=notrunc,fdatasync", "count=0")
+	}
 	v := h.Start()
 	for i := range 5 {
 		v.Open(fmt.Sprint("app", i))
