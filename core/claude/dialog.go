@@ -14,9 +14,9 @@ import (
 type Dialog struct {
 	Title, Body string
 	Options     []string
-	// Selected is the option under the cursor, or -1 while a draft has the keys.
+	// Selected is the option under the cursor, or -1 while there is none, as when a draft has the keys.
 	Selected int
-	// AwaitsArrow is set while there is no cursor either, and ↑ or ↓ would put it on the first or second option.
+	// AwaitsArrow is set for a dialog that may ignore Enter until an arrow key has been pressed.
 	AwaitsArrow bool
 	// Command is the command in a permission dialog.
 	Command string
@@ -35,6 +35,7 @@ func parseDialog(lines []string) *Dialog {
 		func(hint string) bool { return strings.Contains(strings.ToLower(lines[last]), hint) }) {
 		return nil
 	}
+	d := &Dialog{Selected: -1, AwaitsArrow: strings.Contains(lines[last], "↑/↓ to choose")}
 	top := last
 	for top >= 0 && !isRule(lines[top]) {
 		top--
@@ -44,7 +45,6 @@ func parseDialog(lines []string) *Dialog {
 	for first > 0 && lines[first-1] != "" {
 		first--
 	}
-	d := &Dialog{Selected: -1}
 	first += d.readOptions(lines[first:])
 	if len(d.Options) < 2 {
 		return nil
@@ -59,8 +59,8 @@ func (d *Dialog) readOptions(paragraph []string) (first int) {
 	if len(paragraph) == 2 {
 		above, up := strings.CutPrefix(bare(paragraph[0]), "↑ ")
 		below, down := strings.CutPrefix(bare(paragraph[1]), "↓ ")
-		if up && down {
-			d.Options, d.AwaitsArrow = []string{above, below}, true
+		if up && down { // these stand in for a cursor
+			d.Options = []string{above, below}
 			return 0
 		}
 	}

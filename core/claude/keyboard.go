@@ -166,7 +166,7 @@ var ErrDialogGone = errors.New("that dialog is no longer on Claude's screen")
 // Choose picks an option of a dialog, or Cancel. It moves the cursor, sees it
 // there, and only then presses Enter. It returns once the dialog has gone.
 func (k Keyboard) Choose(ctx context.Context, dialog *Dialog, option int) error {
-	for presses := 0; ; presses++ {
+	for presses, moved := 0, false; ; presses++ {
 		time.Sleep(dialogDeaf)
 		screen, err := k.Look(ctx)
 		switch {
@@ -183,16 +183,21 @@ func (k Keyboard) Choose(ctx context.Context, dialog *Dialog, option int) error 
 			key = terminal.CtrlS
 		case option == Cancel:
 			key = terminal.Escape
-		case at > option, at < 0 && option == 0:
-			key = terminal.Up
 		case at < option:
 			key = terminal.Down
+		case at > option:
+			key = terminal.Up
+		case screen.Dialog.AwaitsArrow && !moved && at == 0: // away and back, so that each key is seen to land
+			key = terminal.Down
+		case screen.Dialog.AwaitsArrow && !moved:
+			key = terminal.Up
 		}
 		if err := k.Terminal.Press(ctx, key); err != nil {
 			return err
 		}
 		after, _ := k.until(ctx, func(s Screen) bool { return !dialog.Same(s.Dialog) || s.Dialog.Selected != at })
 		if key != terminal.Enter && key != terminal.Escape {
+			moved = moved || (after.Dialog != nil && after.Dialog.Selected != at)
 			continue
 		}
 		// Never twice: a second Enter could land on the next dialog.

@@ -84,11 +84,11 @@ func TestDialogDetails(t *testing.T) {
 		return ParseScreen(string(capture)).Dialog
 	}
 	trust := read("trust.80.ansi")
-	if _, choices := trust.Card(); trust.Selected != -1 || !trust.AwaitsArrow || choices[event.Yes] != 1 || trust.Title != "Trust this folder?" {
+	if _, choices := trust.Card(); trust.Selected != 0 || !trust.AwaitsArrow || choices[event.Yes] != 1 || trust.Title != "Trust this folder?" {
 		t.Errorf("the trust dialog is %+v", trust)
 	}
-	if warning := read("bypass-warning.80.ansi"); warning.Selected != 0 || warning.AwaitsArrow {
-		t.Errorf("the bypass warning is %+v", warning)
+	if cursorless := read("trust.2-1-359.ansi"); cursorless.Selected != -1 || !cursorless.AwaitsArrow {
+		t.Errorf("the trust dialog with no cursor is %+v", cursorless)
 	}
 	bash := read("perm-bash.80.txt")
 	if _, choices := bash.Card(); bash.Command != "touch x" || choices[event.No] != 3 || !bash.Same(read("perm-bash.200.ansi")) || bash.Same(read("perm-with-draft.80.txt")) {
