@@ -114,15 +114,17 @@ func (w *worker) do(j *job) {
 		w.count("Claude killed")
 		_ = syscall.Kill(w.pid, syscall.SIGKILL)
 	}
-	answered := ""
+	answered, first := "", true
 	voxatest.Eventually(w.t, fmt.Sprint("job ", j.number, " is settled"), func() bool {
 		w.mu.Lock()
 		receipt, cards := w.receipts[j.id], slices.Clone(w.state.Cards)
 		w.mu.Unlock()
 		for _, c := range cards {
 			if c.Session == w.session && c.ID+c.Problem != answered && strings.Contains(strings.ReplaceAll(c.Detail, "\n", ""), j.file()) {
-				w.answer(j, c, answered == "")
-				answered = c.ID + c.Problem
+				if w.answer(j, c, first) {
+					answered = c.ID + c.Problem
+				}
+				first = false
 			}
 		}
 		return receipt.Settled()
@@ -172,7 +174,8 @@ func (w *worker) dispatch(j *job) {
 	})
 }
 
-func (w *worker) answer(j *job, c event.Card, first bool) {
+// answer reports whether it was taken. After a restart it is not, until the card has come back.
+func (w *worker) answer(j *job, c event.Card, first bool) bool {
 	if first {
 		j.approved = w.chance(70)
 		w.count("cards")
@@ -188,20 +191,11 @@ func (w *worker) answer(j *job, c event.Card, first bool) {
 			time.Sleep(time.Second)
 		}
 		w.pane.Type("\x15")
+		return true
 	case way == 1:
 		_ = w.link.ask(phone.Up{Type: phone.Answer, ID: event.NewID("a"), Card: c.ID, Options: []string{option}})
-		fallthrough // a second answer must change nothing
-	default:
-		// After a restart the card takes a moment to come back.
-		voxatest.Eventually(w.t, fmt.Sprint("the card of job ", j.number, " is answered"), func() bool {
-			_, err := w.op("answer", args{"card": c.ID, "options": []string{option}})
-			return err == nil || w.findSession().Status != event.Waiting || w.replaced(c)
-		})
 	}
-}
-
-func (w *worker) replaced(c event.Card) bool {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	return slices.ContainsFunc(w.state.Cards, func(other event.Card) bool { return other.Session == c.Session && other.ID != c.ID })
+	// After the phone's, this second answer must change nothing.
+	_, err := w.op("answer", args{"card": c.ID, "options": []string{option}})
+	return err == nil
 }

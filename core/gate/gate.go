@@ -53,44 +53,44 @@ type Verdict struct {
 
 // Command judges shell text. What cannot be parsed, or is past a limit, holds.
 func Command(text string, c Context) Verdict {
-	j := newJudge(c, ordinary)
-	j.script(text, "")
-	return j.verdict
+	return decide(c, ordinary, func(j *judge) { j.script(text, "") })
 }
 
 // Argv judges a program and its arguments, which no shell will read.
 func Argv(argv []string, c Context) Verdict {
-	j := newJudge(c, ordinary)
-	j.run(argv, "")
-	return j.verdict
+	return decide(c, ordinary, func(j *judge) { j.run(argv, "") })
 }
 
 // Typed judges text written to a terminal, whose program may be a shell, a REPL or a SQL client.
 // Text that is no command in any of them passes.
 func Typed(text string, c Context) Verdict {
-	j := newJudge(c, ordinary)
-	j.typed(text)
-	return j.verdict
+	return decide(c, ordinary, func(j *judge) { j.typed(text) })
 }
 
 // Edit judges a tool's change to one file. Only Voxa's own files hold.
 func Edit(file string, c Context) Verdict {
-	j := newJudge(c, ordinary)
-	j.edit(file)
-	return j.verdict
+	return decide(c, ordinary, func(j *judge) { j.edit(file) })
 }
 
 // FloorArgv is Argv for the few things that no rule may allow: deleting the root or home
 // folder, formatting a disk, running a download in a shell, and fork bombs.
 func FloorArgv(argv []string, c Context) Verdict {
-	j := newJudge(c, floor)
-	j.run(argv, "")
-	return j.verdict
+	return decide(c, floor, func(j *judge) { j.run(argv, "") })
 }
 
 // FloorTyped is Typed for the few things that no rule may allow.
 func FloorTyped(text string, c Context) Verdict {
-	j := newJudge(c, floor)
-	j.typed(text)
+	return decide(c, floor, func(j *judge) { j.typed(text) })
+}
+
+// decide holds what makes the rules panic, so that one odd command ends neither the daemon nor the PTY server's jobs.
+func decide(c Context, least severity, examine func(*judge)) (verdict Verdict) {
+	defer func() {
+		if recover() != nil {
+			verdict = Verdict{Hold: true, Reason: "could not be checked, because of a fault in Voxa"}
+		}
+	}()
+	j := newJudge(c, least)
+	examine(j)
 	return j.verdict
 }

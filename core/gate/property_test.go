@@ -79,7 +79,8 @@ func FuzzCommand(f *testing.F) {
 			t.Errorf("the floor refuses what the gate passes: %+v", floor)
 		}
 		for _, v := range []gate.Verdict{typed, floor, gate.Command(text, app), gate.Argv(strings.Split(text, " "), app)} {
-			if v.Hold == (v.Reason == "") || len(v.Reason) > 1000 || strings.ContainsFunc(v.Reason, func(r rune) bool { return !unicode.IsPrint(r) }) {
+			if v.Hold == (v.Reason == "") || len(v.Reason) > 1000 || strings.HasSuffix(v.Reason, "a fault in Voxa") ||
+				strings.ContainsFunc(v.Reason, func(r rune) bool { return !unicode.IsPrint(r) }) {
 				t.Errorf("unfit verdict %+q", v.Reason)
 			}
 		}

@@ -196,15 +196,24 @@ func (j *judge) loop(loop *syntax.ForClause, stdin string) string {
 		return j.block(loop.Do, stdin)
 	}
 	items := j.fields(each.Items...)
-	if !each.InPos.IsValid() {
+	if !each.InPos.IsValid() && !each.Lparen.IsValid() {
 		items = j.lookup("@")
 	}
+	names := each.Names // zsh can take several items at a time
+	if each.Name != nil {
+		names = []*syntax.Lit{each.Name}
+	}
 	if len(items) == 0 {
-		items = []string{unknownVariable + each.Name.Value}
+		for _, name := range names {
+			items = append(items, unknownVariable+name.Value)
+		}
 	}
 	var out strings.Builder
-	for _, item := range items {
-		j.set(each.Name.Value, item)
+	for round := range slices.Chunk(items, len(names)) {
+		round = append(round, make([]string, len(names)-len(round))...)
+		for i, name := range names {
+			j.set(name.Value, round[i])
+		}
 		out.WriteString(j.block(loop.Do, stdin))
 	}
 	return out.String()

@@ -28,6 +28,8 @@ var wraps = []wrap{
 	{"nice ionice stdbuf caffeinate strace ltrace xvfb-run", "", "-n -c -i -o -e -t -w -p -s --adjustment", 0},
 	{"timeout gtimeout", "", "-s -k --signal --kill-after", 1},
 	{"chroot taskset chrt gosu su-exec setpriv", "", "", 1},
+	{"repeat", "", "", 1}, // zsh's loop, which reads as a command in bash
+	{"{", "", "", 0},      // and its braces
 	{"nvm", "exec", "", 1},
 	{"sops", "exec-env", "", 1},
 	{"sshpass", "", "-p -f -d", 0},
