@@ -57,7 +57,7 @@ func (l *link) route(device *phonetest.Device) {
 func (l *link) ask(up phone.Up) (err error) {
 	for deadline := time.Now().Add(voxatest.Patience); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
 		l.mu.Lock()
-		if l.phone == nil {
+		if l.phone == nil && !l.stalled.Load() { // a lost handshake would hold the lock until the daemon gave up on it
 			device := l.device
 			l.phone, _ = device.Dial()
 		}
@@ -82,9 +82,9 @@ func (l *link) ask(up phone.Up) (err error) {
 func (l *link) drop(stall time.Duration) {
 	l.mu.Lock()
 	current := l.phone
+	l.stalled.Store(current != nil && stall > 0)
 	l.mu.Unlock()
 	if current != nil {
-		l.stalled.Store(stall > 0)
 		time.Sleep(stall)
 		l.stalled.Store(false)
 		current.Drop()

@@ -1,6 +1,7 @@
 package daemon_test
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -162,16 +163,26 @@ func (w *worker) dispatch(j *job) {
 				way = "by CLI" // a phone's refusal is final for its id
 			}
 		default:
-			reply := make(chan string)
-			w.spoken <- spokenRequest{j.text(), filepath.Base(w.dir), reply}
-			if id := <-reply; id != "" {
-				j.id = id
-				return true
-			}
-			return false
+			return w.say(j)
 		}
 		return err == nil || strings.Contains(err.Error(), "not delivered")
 	})
+}
+
+// say asks by voice. It gives up if the troublemaker, which plays Gemini, has failed.
+func (w *worker) say(j *job) bool {
+	reply, speak, timeout := make(chan string, 1), w.spoken, time.After(voxatest.Patience)
+	for {
+		select {
+		case speak <- spokenRequest{j.text(), filepath.Base(w.dir), reply}:
+			speak = nil
+		case id := <-reply:
+			j.id = cmp.Or(id, j.id)
+			return id != ""
+		case <-timeout:
+			return false
+		}
+	}
 }
 
 // answer reports whether it was taken. After a restart it is not, until the card has come back.
