@@ -47,7 +47,7 @@ func (d *document) check() error {
 		return fmt.Errorf("%s is saved as UTF-16, so Voxa left it alone; save it as UTF-8", d.path)
 	}
 	if wrong, is := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(body), new(json.RawMessage))); is {
-		return d.broken(len(d.text)-len(body)+int(wrong.Offset)-1, wrong.Error())
+		return d.broken(len(d.text)-len(body)+max(0, int(wrong.Offset)-1), wrong.Error())
 	}
 	if root := d.root(); !root.IsObject() {
 		return d.broken(root.start, "it is not a JSON object")
