@@ -23,6 +23,8 @@ var ErrDialog = errors.New("Claude is showing a dialog; answer it or say stop, a
 // ErrNoBox means that Claude shows something other than its input box.
 var ErrNoBox = errors.New("Claude's input box is not on its screen; say stop to close what is there, and then send the request again")
 
+var errShellMode = errors.New("Claude's input box went into shell mode, where the request would have run as a command; send it again")
+
 // Keyboard types into Claude's terminal, looking before each key that could do harm.
 type Keyboard struct {
 	Terminal terminal.Terminal
@@ -71,6 +73,8 @@ func (k Keyboard) Submit(ctx context.Context, text, leftover string, commit func
 		if readable {
 			if screen, err := k.Look(ctx); err != nil || screen.Dialog != nil {
 				refusal = cmp.Or(err, ErrDialog)
+			} else if screen.Shell {
+				refusal = errShellMode
 			}
 		}
 		if refusal == nil {

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"voxa/core/claude"
 	"voxa/core/proc"
@@ -28,6 +29,34 @@ func (i interrupted) Submit(ctx context.Context, pieces []string, check func() e
 	})
 }
 
+func nothing() error { return nil }
+
+// keyboardOf types into the one Claude of a home.
+func keyboardOf(t *testing.T, h *voxatest.Home) claude.Keyboard {
+	running, err := claude.RegistryIn(h.Path(".claude")).Discover(h.Dir)
+	voxatest.Must(t, err)
+	terminals, err := tmux.New(h.Config()).Find(t.Context(), []proc.Process{running[0].Process})
+	voxatest.Must(t, err)
+	return claude.Keyboard{Terminal: terminals[running[0].PID], Safe: nothing}
+}
+
+func TestNoEnterReachesABoxInShellMode(t *testing.T) {
+	h := voxatest.NewHome(t)
+	pane := h.OpenClaude("mine", h.Project("app"))
+	keyboard := keyboardOf(t, h)
+	keyboard.Terminal = interrupted{keyboard.Terminal, func() {
+		pane.Shows("touch ran")
+		pane.Type("\x01")                  // to the start of the line
+		time.Sleep(500 * time.Millisecond) // keys that arrive together count as a paste
+		pane.Type("!")
+		pane.Shows("shell mode")
+	}}
+	if _, err := keyboard.Submit(t.Context(), "touch ran", "", nothing); err == nil || !strings.Contains(err.Error(), "shell mode") {
+		t.Fatalf("submitting gave %v", err)
+	}
+	voxatest.Eventually(t, "the request is erased", func() bool { return !strings.Contains(pane.Screen(), "touch ran") })
+}
+
 func TestNoEnterReachesADialogThatOpensAfterThePaste(t *testing.T) {
 	h := voxatest.NewHome(t)
 	dir := h.Project("app")
@@ -37,13 +66,8 @@ func TestNoEnterReachesADialogThatOpensAfterThePaste(t *testing.T) {
 	step.Before = release
 	h.Model.On("make it", step)
 
-	running, err := claude.RegistryIn(h.Path(".claude")).Discover(h.Dir)
-	voxatest.Must(t, err)
-	terminals, err := tmux.New(h.Config()).Find(t.Context(), []proc.Process{running[0].Process})
-	voxatest.Must(t, err)
-	nothing := func() error { return nil }
-	keyboard := claude.Keyboard{Terminal: terminals[running[0].PID], Safe: nothing}
-	_, err = keyboard.Submit(t.Context(), "make it", "", nothing)
+	keyboard := keyboardOf(t, h)
+	_, err := keyboard.Submit(t.Context(), "make it", "", nothing)
 	voxatest.Must(t, err)
 	voxatest.Eventually(t, "the model has the request", func() bool { return len(h.Model.Prompts()) == 1 })
 

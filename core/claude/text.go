@@ -82,7 +82,8 @@ func Pieces(text string) (pieces []string) {
 	for i, r := range text {
 		// A mark stays with its letter, as long as there is room.
 		joined := unicode.In(r, unicode.M, unicode.Cf) && runes < pieceRunes
-		if i > start && (lines == pieceLines || cuts[i] || (runes >= pieceRunes-20 && !joined)) {
+		// In some releases a paste that begins with ! makes the whole box a shell command.
+		if i > start && r != '!' && (lines == pieceLines || cuts[i] || (runes >= pieceRunes-20 && !joined)) {
 			pieces, start, runes, lines = append(pieces, text[start:i]), i, 0, 0
 		}
 		if runes++; r == '\n' {
@@ -105,7 +106,7 @@ func HasWords(sent, received string) bool {
 // put tags around what it took for pasted content, and escaped text that looks like such a tag.
 func Took(sent, prompt string) bool {
 	unescaped := func(text string) string { return strings.ReplaceAll(norm.NFKC.String(text), `\`, "") }
-	return HasWords(unescaped(sent), unescaped(pasteTag().ReplaceAllString(prompt, "")))
+	return HasWords(sent, prompt) || HasWords(unescaped(sent), unescaped(pasteTag().ReplaceAllString(prompt, "")))
 }
 
 func skeleton(text string) string {

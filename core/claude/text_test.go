@@ -22,14 +22,15 @@ func checkTyping(t interface{ Fatalf(string, ...any) }, text string) {
 		t.Fatalf("the pieces %q are not %q", pieces, prompt)
 	}
 	for _, piece := range pieces {
-		if piece == "" || len(utf16.Encode([]rune(piece))) > 800 || strings.Count(piece, "\n") > 2 || imageName().MatchString(piece+" ") {
+		// A run of ! is never cut, however long.
+		if piece == "" || piece[0] == '!' || len(utf16.Encode([]rune(strings.TrimRight(piece, "!")))) > 800 || strings.Count(piece, "\n") > 2 || imageName().MatchString(piece+" ") {
 			t.Fatalf("Claude would not take the piece %q as typed", piece)
 		}
 	}
 }
 
 func TestAnyTextIsSafeToType(t *testing.T) {
-	fragments := []string{"!", "/", "/status", " ", "\n", "\r", "\t", "exit", "\x1b[201~", "\u200b", "a.png", "e\u0301", strings.Repeat("👩‍💻", 150), strings.Repeat("word ", 90)}
+	fragments := []string{"!", "\n\n!", "/", "/status", " ", "\n", "\r", "\t", "exit", "\x1b[201~", "\u200b", "a.png", "e\u0301", strings.Repeat("👩‍💻", 150), strings.Repeat("word ", 90)}
 	rapid.Check(t, func(t *rapid.T) {
 		checkTyping(t, strings.Join(rapid.SliceOf(rapid.SampledFrom(fragments)).Draw(t, "fragments"), ""))
 	})

@@ -28,6 +28,7 @@ func TestTextArrivesWhole(t *testing.T) {
 		{sent: long.String() + "end"},
 		{sent: lines.String() + "end"},
 		{sent: "a\n\n\n\n\nb\n!c\n/d\n\n  e"},
+		{sent: "a\n\n!\n!b\n\n\n!c" + strings.Repeat("!", 500)},
 		{sent: "ends in :smile"},
 		{sent: "?"},
 		{sent: "# not a memory"},
