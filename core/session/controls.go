@@ -123,11 +123,8 @@ func (m *Manager) Command(ctx context.Context, target, command string) (event.Se
 	}
 	// The rest show no sure sign; a short wait keeps the next request from overtaking them.
 	took := s.await(ctx, time.Second, func() bool { return s.working || s.Conversation != before })
-	if command == "/clear" {
-		if !s.await(ctx, confirmLimit, func() bool { return s.Conversation != before && !s.working }) {
-			return s.info(), fmt.Errorf("%s did not clear its conversation; look at its terminal", s.name())
-		}
-		s.await(ctx, registryLag, func() bool { return s.entry.Activity <= claude.Idle }) // the registry can trail the hook
+	if command == "/clear" && !s.await(ctx, confirmLimit, func() bool { return s.Conversation != before && !s.working }) {
+		return s.info(), fmt.Errorf("%s did not clear its conversation; look at its terminal", s.name())
 	}
 	if !took {
 		err = s.live(func() error { return s.checkTaken(command) })
