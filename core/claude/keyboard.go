@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"voxa/core/terminal"
@@ -73,7 +74,7 @@ func (k Keyboard) Submit(ctx context.Context, text, leftover string, commit func
 		if readable {
 			if screen, err := k.Look(ctx); err != nil || screen.Dialog != nil {
 				refusal = cmp.Or(err, ErrDialog)
-			} else if screen.Shell {
+			} else if screen.Shell && !strings.HasPrefix(text, "!") {
 				refusal = errShellMode
 			}
 		}
