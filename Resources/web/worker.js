@@ -50,13 +50,31 @@ async function laptopOrCopy(request, path) {
 /** @typedef {{at: number, open: string[] | null}} Cards those that were open at a time, by the laptop's clock */
 /** @typedef {{card?: string, actions?: boolean, navigate: string, cards?: Cards}} Data */
 
+/** @type {Promise<unknown>} */
+let lastTurn = Promise.resolve();
+
+/**
+ * Chromium loses a notification if the list is read while it is being shown, so the two take turns.
+ * @template T
+ * @param {() => Promise<T>} work
+ */
+function inTurn(work) {
+  const turn = lastTurn.then(work, work);
+  lastTurn = turn;
+  return turn;
+}
+
+function alerts() {
+  return inTurn(() => worker.registration.getNotifications());
+}
+
 /**
  * Takes down the alerts of cards that have closed. News can come out of order, so a later alert stays.
  * @param {Cards | undefined} cards
  */
 async function withdrawClosed(cards) {
   if (!cards?.open) return;
-  for (const notification of await worker.registration.getNotifications()) {
+  for (const notification of await alerts()) {
     const { card, cards: then } = notification.data ?? {};
     if (card && (then?.at ?? 0) < cards.at && !cards.open.includes(card)) notification.close();
   }
@@ -84,7 +102,7 @@ function notify(title, body, tag, data) {
     requireInteraction: Boolean(data.card),
     actions: data.actions ? buttons : [],
   };
-  return worker.registration.showNotification(title, options);
+  return inTurn(() => worker.registration.showNotification(title, options));
 }
 
 // Every push shows a notification, or iOS ends the subscription.

@@ -110,7 +110,7 @@ func TestAlertsReachTheWorker(t *testing.T) {
 	worker := p.Worker()
 	show := func(pushed pushtest.Notification) pushtest.Notification {
 		browsertest.Call(p, serviceworker.DeliverPushMessage, serviceworker.DeliverPushMessageParams{Origin: origin, RegistrationID: "0", Data: string(pushed.Raw)})
-		worker.Until(fmt.Sprintf("self.shown = (await registration.getNotifications({tag: %q}))[0]", pushed.Tag))
+		worker.Until(fmt.Sprintf("self.shown = (await alerts()).find(({ tag }) => tag === %q)", pushed.Tag))
 		return pushed
 	}
 	deliver := func() pushtest.Notification { return show(subscription.Wait()) }
@@ -127,7 +127,7 @@ func TestAlertsReachTheWorker(t *testing.T) {
 	dangerous := deliver()
 	worker.Until("shown.actions.length === 0")
 	worker.Run(fmt.Sprintf(click, "yes"))
-	worker.Until(`(await registration.getNotifications()).some(({ body }) => body.includes("cannot be approved from a notification"))`)
+	worker.Until(`(await alerts()).some(({ body }) => body.includes("cannot be approved from a notification"))`)
 	worker.Run(fmt.Sprintf(click, ""))
 	p.Until(`!document.querySelector("dialog") && document.activeElement.id === "talk"`)
 	p.Tap("Decline")
@@ -135,7 +135,7 @@ func TestAlertsReachTheWorker(t *testing.T) {
 	if done := deliver(); done.Navigate != origin+"/#session="+session {
 		t.Fatalf("the alert is %+v", done)
 	}
-	worker.Until("(await registration.getNotifications()).length === 1")
+	worker.Until("(await alerts()).length === 1")
 
 	// With no page to clear it, a closed card's alert goes at the next push, and one that comes late clears nothing.
 	p.Run("ServiceWorker.prototype.postMessage = () => {}")
@@ -144,12 +144,12 @@ func TestAlertsReachTheWorker(t *testing.T) {
 	one := deliver()
 	v.Answer(one.Tag, event.Yes)
 	two := deliver()
-	const showing = `(await registration.getNotifications()).filter(({ data }) => data.card).map(({ tag }) => tag).sort().join() === [%q, %q].filter(Boolean).sort().join()`
+	const showing = `(await alerts()).filter(({ data }) => data.card).map(({ tag }) => tag).sort().join() === [%q, %q].filter(Boolean).sort().join()`
 	worker.Until(fmt.Sprintf(showing, two.Tag, ""))
 	show(one)
 	worker.Until(fmt.Sprintf(showing, one.Tag, two.Tag))
 	worker.Run(fmt.Sprintf(click, "yes"))
-	worker.Until(`(await registration.getNotifications()).some(({ body, requireInteraction }) => body.includes("already answered") && !requireInteraction)`)
+	worker.Until(`(await alerts()).some(({ body, requireInteraction }) => body.includes("already answered") && !requireInteraction)`)
 	worker.Until(fmt.Sprintf(showing, two.Tag, ""))
 	v.Answer(two.Tag, event.No)
 	deliver()
