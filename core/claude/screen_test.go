@@ -87,6 +87,9 @@ func TestDialogDetails(t *testing.T) {
 	if _, choices := trust.Card(); trust.Selected != 0 || !trust.AwaitsArrow || choices[event.Yes] != 1 || trust.Title != "Trust this folder?" {
 		t.Errorf("the trust dialog is %+v", trust)
 	}
+	if warning := read("bypass-warning.80.ansi"); warning.Selected != 0 || warning.AwaitsArrow {
+		t.Errorf("the bypass warning is %+v", warning)
+	}
 	if cursorless := read("trust.2-1-359.ansi"); cursorless.Selected != -1 || !cursorless.AwaitsArrow {
 		t.Errorf("the trust dialog with no cursor is %+v", cursorless)
 	}
